@@ -1,0 +1,112 @@
+"""The outcome of grading one submission. Every report renders this and nothing else.
+
+A result holds nothing from a scored hidden data set, so all of it may be shown to its student.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Verdict = Literal["passed", "format", "wrong", "error", "limit", "review", "missing", "ungraded"]
+
+Status = Literal[
+    "right",
+    "format",  # the right number in another form
+    "follow-through",  # right for the student's own wrong fit, so it earns its points
+    "wrong",
+    "hidden",  # right on the visible data only
+    "missing",
+    "unchecked",  # right on the visible data, and a person must decide the rest
+]
+
+
+class Mark(Struct, frozen=True):
+    """One value that the exercise asks for: a number, a vector, a matrix or a word."""
+
+    label: str
+    status: Status
+    printed: str | None
+    """What the script printed on the visible data."""
+    expected: str | None
+    """None where showing it would give the answer away."""
+    points: float
+    max_points: float
+
+
+class Note(Struct, frozen=True):
+    """One piece of feedback, in plain text with `code` in backticks."""
+
+    id: str
+    """The diagnosis, such as `r-not-squared`. Empty for a fact that names no mistake."""
+    message: str
+    next_step: str = ""
+    line: int | None = None
+    """The line of the student's script that the note is about."""
+    detail: str = ""
+    """Preformatted text, such as a line of source or an exact difference."""
+
+
+class Example(Struct, frozen=True):
+    """An unscored data set on which the script fails."""
+
+    data: str
+    expected: str
+    printed: str
+
+
+class Plot(Struct, frozen=True):
+    """The visible data with the right fit and the student's, ready to draw."""
+
+    x_label: str
+    y_label: str
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+    fitted: tuple[float, ...]
+    """The right fit at each x."""
+    curve: tuple[tuple[float, float], ...]
+    """The right fit as a path. Empty when there are several predictors and x is the row number."""
+    student_fitted: tuple[float, ...] = ()
+    """Empty when the script printed no usable coefficients."""
+    student_curve: tuple[tuple[float, float], ...] = ()
+
+
+class Adjustment(Struct, frozen=True):
+    """A change to the score made after grading: a late penalty or an instructor's override."""
+
+    reason: str
+    points: float
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    exercise: str
+    title: str
+    student: str
+    verdict: Verdict
+    score: float | None
+    """None for `review` and `ungraded`, which have no score until someone decides."""
+    max_score: float
+    diagnoses: tuple[str, ...] = ()
+    """The ids of the notes that have one, headline first."""
+    notes: tuple[Note, ...] = ()
+    """Headline first. Only a `passed` result has none."""
+    marks: tuple[Mark, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    """Already counted in `score`."""
+    file: str = ""
+    source: str = ""
+    stdout: str = ""
+    """On the visible data, cut to a readable length. Untrusted: escape it for its medium."""
+    stderr: str = ""
+    example: Example | None = None
+    plot: Plot | None = None
+    sandboxed: bool = True
+
+    @property
+    def reason(self) -> str:
+        """The headline, for a table cell."""
+        return self.notes[0].message if self.notes else ""
+
+
+def exit_status(verdicts: "set[Verdict]") -> int:
+    """0 when all passed, 2 when the grader failed on any, and otherwise 1."""
+    return 2 if "ungraded" in verdicts else 1 if verdicts - {"passed"} else 0
