@@ -1,0 +1,40 @@
+"""Reading and writing the files that users see."""
+
+import os
+from pathlib import Path
+
+from grader.errors import GraderError
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    """The contents of an ordinary file of at most `most` bytes."""
+    if not path.is_file():
+        kind = "is a folder, not a file" if path.is_dir() else "is not an ordinary file"
+        raise GraderError(f"{path}: {kind if path.exists() else 'no such file'}")
+    if path.stat().st_size > most:
+        raise GraderError(f"{path}: larger than the limit of {most / 2**20:g} MB")
+    return path.read_bytes()
+
+
+def read_text(path: Path, most: int = 16 * 2**20) -> str:
+    """A UTF-8 file, without its BOM and with its line ends as `\\n`."""
+    try:
+        text = read_bytes(path, most).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        hint = ' (in Excel, "CSV UTF-8")' if path.suffix.lower() in (".csv", ".tsv") else ""
+        raise GraderError(f"{path}:{line}: not UTF-8 text. Save it as UTF-8{hint}.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write all of a file or none of it, so that a full disk or Ctrl-C keeps the earlier one."""
+    partial = path.with_name(f".grader-{os.urandom(6).hex()}.partial")
+    try:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        partial.replace(path)
+    except BaseException as error:
+        partial.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            raise GraderError(f"{path}: cannot write it: {error.strerror}") from None
+        raise
