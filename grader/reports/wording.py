@@ -1,0 +1,54 @@
+"""The words and signs that the terminal and the pages share. None of them needs colour."""
+
+from grader.result import Mark, Result, Status, Verdict
+
+VERDICTS: dict[Verdict, tuple[str, str]] = {
+    "passed": ("✓", "passed"),
+    "format": ("≈", "right numbers, other format"),
+    "wrong": ("✗", "wrong"),
+    "error": ("✗", "error"),
+    "limit": ("✗", "over a limit"),
+    "review": ("?", "needs review"),
+    "missing": ("–", "nothing handed in"),
+    "ungraded": ("!", "not graded"),
+}
+
+STATUSES: dict[Status, tuple[str, str]] = {
+    "right": ("✓", ""),
+    "format": ("≈", "right number, other form"),
+    "follow-through": ("→", "right for your own fit"),
+    "wrong": ("✗", "wrong"),
+    "hidden": ("✗", "right on this data only"),
+    "missing": ("✗", "not printed"),
+    "unchecked": ("?", "right on this data"),
+}
+
+UNCONFINED = "The sandbox was off, so this script ran with full access to the machine."
+EXAMPLE = "An example on which your script fails (not scored)"
+
+
+def points(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def signed(value: float) -> str:
+    return ("−" if value < 0 else "+") + points(abs(value))
+
+
+def score(earned: float | None, most: float) -> str:
+    return f"{'–' if earned is None else points(earned)} / {points(most)}"
+
+
+def correction(mark: Mark) -> str | None:
+    """The expected value, where it may be shown and tells the student something."""
+    return mark.expected if mark.status in ("wrong", "format") else None
+
+
+def shown_marks(result: Result) -> tuple[Mark, ...]:
+    """A script that stopped before its first value needs its error, not a column of crosses."""
+    silent = all(mark.printed is None for mark in result.marks)
+    return () if silent and result.verdict != "wrong" else result.marks
+
+
+def place(result: Result, line: int) -> str:
+    return f"{result.file}, line {line}" if result.file else f"Line {line}"

@@ -1,0 +1,1 @@
+"""The student's own folder: their scripts, their progress and the loop of save and recheck."""
