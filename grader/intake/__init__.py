@@ -1,0 +1,1 @@
+"""Files, folders, archives and notebooks, turned into submissions."""
