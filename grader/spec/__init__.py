@@ -1,0 +1,1 @@
+"""YAML to `Exercise`, with errors by file and line."""
