@@ -52,3 +52,7 @@ def shown_marks(result: Result) -> tuple[Mark, ...]:
 
 def place(result: Result, line: int) -> str:
     return f"{result.file}, line {line}" if result.file else f"Line {line}"
+
+
+def faulty_lines(result: Result) -> set[int]:
+    return {note.line for note in result.notes if note.line}

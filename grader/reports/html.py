@@ -1,0 +1,55 @@
+"""Self-contained pages: a student's report, and an exercise's handout."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.reports import highlight, plots, wording
+from grader.result import Result
+from grader.text import printable
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+@cache
+def environment() -> "Environment":
+    """The templates of every page. Text is escaped, with its invisible characters spelled out."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+    from markupsafe import Markup
+
+    def prose(text: str) -> Markup:
+        return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
+
+    pages = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.filters["prose"] = prose
+    pages.globals.update(
+        wording=wording, highlighted=highlight.highlighted, fit_figures=plots.fit_figures
+    )
+    return pages
+
+
+def student_page(results: Sequence[Result]) -> str:
+    """One student's feedback on one or several exercises."""
+    scores = [result.score for result in results if result.score is not None]
+    return (
+        environment()
+        .get_template("student.html")
+        .render(
+            results=results,
+            student=results[0].student if results else "",
+            total=wording.score(sum(scores) if scores else None, sum(r.max_score for r in results)),
+            unscored=len(results) - len(scores),
+        )
+    )
