@@ -1,0 +1,1 @@
+"""One module for each method that a spec can name."""
