@@ -1,7 +1,7 @@
 """The sizes past which a problem is refused, so that nothing takes minutes."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from reference.errors import ProblemError
@@ -33,12 +33,21 @@ def afford(nanoseconds: float, task: str, option: str | None = None) -> None:
         raise _too_slow(task, option)
 
 
-def paced(items: Iterable[T], task: str, option: str | None = None) -> Iterator[T]:
-    """Cut off a loop whose time cannot be estimated. It counts CPU time, so load does no harm."""
-    deadline = time.thread_time() + SECONDS
-    for item in items:
-        if time.thread_time() > deadline:
+def deadline(task: str, option: str | None = None) -> Callable[[], None]:
+    """A check for work whose time cannot be estimated. It counts CPU time, so load does no harm."""
+    end = time.thread_time() + SECONDS
+
+    def check() -> None:
+        if time.thread_time() > end:
             raise _too_slow(task, option)
+
+    return check
+
+
+def paced(items: Iterable[T], task: str, option: str | None = None) -> Iterator[T]:
+    check = deadline(task, option)
+    for item in items:
+        check()
         yield item
 
 

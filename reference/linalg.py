@@ -13,6 +13,7 @@ from typing import NamedTuple
 from reference import limits
 from reference.data import Matrix, Vector
 from reference.errors import ProblemError
+from reference.real import sqrt
 
 Values = Sequence[Fraction]
 Rows = Sequence[Values]
@@ -79,6 +80,10 @@ def dot(u: Values, v: Values) -> Fraction:
 
 def sum_of_squares(u: Values) -> Fraction:
     return dot(u, u)
+
+
+def norm(u: Values) -> Fraction:
+    return sqrt(dot(u, u))
 
 
 def inner_products(us: Rows, vs: Rows) -> Matrix:

@@ -56,8 +56,6 @@ class quantity(step[T_co]):
 
 class Model:
     coefficient_names: tuple[str, ...] = ()
-    withheld: tuple[str, ...] = ()
-    """Inherited quantities that have no meaning for this method."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.data = data
@@ -154,6 +152,6 @@ def described(model: type[Model]) -> Mapping[str, str]:
     found: dict[str, str] = {}
     for base in reversed(model.__mro__):
         for name, member in vars(base).items():
-            if isinstance(member, quantity) and name not in model.withheld:
+            if isinstance(member, quantity):
                 found[name] = member.__doc__ or found[name]
     return found

@@ -213,7 +213,12 @@ class Regression(Fit):
     @quantity
     def beta_norm(self) -> Fraction:
         """The length of `beta`."""
-        return sqrt(linalg.sum_of_squares(self.beta))
+        return linalg.norm(self.beta)
+
+    @quantity
+    def ols_beta(self) -> Vector:
+        """The coefficients of ordinary least squares on the same design, for comparison."""
+        return linalg.lstsq(self.design, self.response)
 
     @quantity
     def fitted(self) -> Vector:
@@ -320,6 +325,19 @@ class Regression(Fit):
 
     def resembles(self, other: Self) -> bool:
         return self.rank == other.rank and self.inflation <= max(10_000, 30 * other.inflation)
+
+    def with_intercept(self, slopes: Sequence[Fraction]) -> Vector:
+        """These slopes, with the intercept that takes the fit through the means."""
+        at = self.intercept
+        if at is None:
+            return tuple(slopes)
+        rest = linalg.dot(slopes, [self.column_means[j] for j in self.varying]) if slopes else 0
+        return (*slopes[:at], (self.y_mean - rest) / self.column_means[at], *slopes[at:])
+
+    @step
+    def column_means(self) -> Vector:
+        count = self.n if self.weights is None else linalg.total(self.weights)
+        return tuple(linalg.total(column) / count for column in self.weighted_columns)
 
     def refit(self, **formulas: Any) -> Self:
         """Coefficients from a changed problem, with everything else from this one."""

@@ -128,15 +128,19 @@ class LeastSquares(Projection, Inference):
         return distributions.f_tail(self.f, self.df_model, self.spare)
 
     @step
-    def x(self) -> Vector:
+    def only_predictor(self) -> int:
         if len(self.varying) != 1:
             raise ProblemError("this quantity needs exactly one term besides `1`", option="terms")
-        return self.design_columns[self.varying[0]]
+        return self.varying[0]
+
+    @step
+    def x(self) -> Vector:
+        return self.design_columns[self.only_predictor]
 
     @quantity
     def x_mean(self) -> Fraction:
         """The mean of the one predictor, weighted where the fit is."""
-        return linalg.total(self.weighted(self.x)) / linalg.total(self.weighted((ONE,) * self.n))
+        return self.column_means[self.only_predictor]
 
     @quantity
     def sxx(self) -> Fraction:
@@ -165,9 +169,7 @@ class LeastSquares(Projection, Inference):
     @step
     def spreads(self) -> Vector:
         """Each column's sum of squares about its mean."""
-        count = linalg.total(self.weighted((ONE,) * self.n))
-        sums = map(linalg.total, self.weighted_columns)
-        return linalg.minus(linalg.diagonal(self.gram), [s * s / count for s in sums])
+        return tuple(map(self.squares, self.design_columns, self.column_means))
 
     @quantity
     def standardised_beta(self) -> Vector:
@@ -289,11 +291,6 @@ class Weighted(LeastSquares):
     def weights(self) -> Vector:
         """The weights."""
         return self.given_weights
-
-    @quantity
-    def ols_beta(self) -> Vector:
-        """The coefficients with no weights."""
-        return linalg.lstsq(self.design, self.response) if self.determined else ()
 
 
 def _signed_root(square: Fraction, sign: Fraction) -> Fraction:

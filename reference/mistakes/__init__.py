@@ -1,0 +1,14 @@
+"""The wrong formulas that students write, each computed from the data as they would compute it."""
+
+from reference.mistakes import coefficients, diagnostics, inference, matrices, methods, summaries
+from reference.mistakes.record import Mistake
+
+__all__ = ["MISTAKES", "Mistake"]
+
+MISTAKES: tuple[Mistake, ...] = tuple(
+    member
+    for module in (methods, coefficients, matrices, diagnostics, summaries, inference)
+    for member in vars(module).values()
+    if isinstance(member, Mistake)
+)
+"""Most specific first: where two explain the same numbers, the earlier is the better account."""
