@@ -167,7 +167,9 @@ class Fit(Model):
             return Plot(
                 x_label,
                 self.response_formula.text,
-                *(tuple(map(float, values)) for values in (x, self.response, self.drawn)),
+                tuple(map(float, x)),
+                tuple(map(float, self.response)),
+                tuple(map(float, self.drawn)),
                 tuple((float(u), float(v)) for u, v in curve),
             )
         except (ProblemError, OverflowError):

@@ -14,6 +14,7 @@ CELLS = 1_200_000
 """Numbers in one data item or design matrix."""
 MATRIX_SIDE = 200
 """Rows or columns of a matrix in the `matrix` method."""
+RESULTS = 40
 HAT_ROWS = 500
 """Rows of a fit whose n × n quantities may be asked for."""
 NONLINEAR_ROWS = 2_000

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
+from fractions import Fraction
 from functools import cache
 from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
 
@@ -146,8 +147,13 @@ class Model:
         return Roles(responses, inputs, rest, partners or {})
 
 
+def as_steady(inflation: Fraction, usual: Fraction) -> bool:
+    """Whether a squared condition number is harmless, or not far above the usual one."""
+    return inflation <= 10_000 or inflation <= 30 * usual
+
+
 @cache
-def described(model: type[Model]) -> Mapping[str, str]:
+def described(model: type) -> Mapping[str, str]:
     """The quantities of a class of model, each with its description."""
     found: dict[str, str] = {}
     for base in reversed(model.__mro__):

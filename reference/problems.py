@@ -40,8 +40,8 @@ class Method(NamedTuple):
 
     @property
     def model(self) -> type[Model]:
-        found: type[Model]
-        found = getattr(import_module(f"reference.methods.{self.module}"), self.class_name)
+        module = import_module(f"reference.methods.{self.module}")
+        found: type[Model] = getattr(module, self.class_name)
         return found
 
     @property

@@ -11,7 +11,7 @@ from reference.errors import ProblemError
 from reference.expressions import Formula
 from reference.fit import Fit
 from reference.linalg import ONE, ZERO
-from reference.model import Roles, quantity, step
+from reference.model import Roles, as_steady, quantity, step
 from reference.options import Design
 from reference.real import sqrt
 
@@ -324,7 +324,7 @@ class Regression(Fit):
         return linalg.dot(linalg.diagonal(self.gram), linalg.diagonal(self.normal_inverse))
 
     def resembles(self, other: Self) -> bool:
-        return self.rank == other.rank and self.inflation <= max(10_000, 30 * other.inflation)
+        return self.rank == other.rank and as_steady(self.inflation, other.inflation)
 
     def with_intercept(self, slopes: Sequence[Fraction]) -> Vector:
         """These slopes, with the intercept that takes the fit through the means."""

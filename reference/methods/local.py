@@ -9,7 +9,7 @@ from reference.columns import Items
 from reference.data import Matrix, Vector, columns_of
 from reference.errors import ProblemError
 from reference.linalg import ZERO
-from reference.model import quantity, step
+from reference.model import as_steady, quantity, step
 from reference.options import Local
 from reference.regression import Regression
 
@@ -91,12 +91,11 @@ class LocalFit(Regression):
         return {}
 
     def resembles(self, other: Self) -> bool:
-        most = max(10**6, 30 * other._worst_inflation)
-        return all(fit.rank == fit.width and fit.inflation <= most for fit in self._fits())
+        return as_steady(self._worst_inflation, other._worst_inflation)
 
     @step
     def _worst_inflation(self) -> Fraction:
-        return max(fit.inflation for fit in self._fits())
+        return max(fit.inflation for fit in self._fits() if fit.determined)
 
     def _fits(self) -> list[Self]:
         places = self._places(self.points.data) if self.points else self.places

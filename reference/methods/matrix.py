@@ -10,10 +10,10 @@ from reference.columns import Items
 from reference.data import Matrix, Vector, columns_of, shape
 from reference.errors import ProblemError
 from reference.expressions import FUNCTIONS, Formula, entrywise, parse
-from reference.model import Model, Roles
+from reference.model import Model, Roles, as_steady
 from reference.options import Matrices
 
-_RESULTS = 40
+
 _BITS = 50_000
 
 
@@ -110,8 +110,8 @@ class Calculation(Model):
 
     def __init__(self, options: Matrices, data: Items) -> None:
         super().__init__(data)
-        if not 0 < len(options.results) <= _RESULTS:
-            raise ProblemError(f"`results` takes 1 to {_RESULTS} formulas", option="results")
+        if not 0 < len(options.results) <= limits.RESULTS:
+            raise ProblemError(f"`results` takes 1 to {limits.RESULTS} formulas", option="results")
         arity = {name: count for name, (count, _) in MATRIX_FUNCTIONS.items()}
         self.results: dict[str, Formula] = {}
         for name, text in options.results.items():
@@ -162,7 +162,7 @@ class Calculation(Model):
     def resembles(self, other: Self) -> bool:
         ours, theirs = self._conditions(), other._conditions()
         return len(ours) == len(theirs) and all(
-            rank == their_rank and spread <= max(10_000, 30 * their_spread)
+            rank == their_rank and as_steady(spread, their_spread)
             for (rank, spread), (their_rank, their_spread) in zip(ours, theirs, strict=True)
         )
 

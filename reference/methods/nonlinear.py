@@ -174,7 +174,7 @@ class NonlinearFit(Inference):
         return {name: self.fitted} if name else {}
 
     def resembles(self, other: Self) -> bool:
-        """A script may fairly take as many plain steps as the visible data needs, and a few more."""
+        """A script may fairly take only about as many plain steps as the other problem needs."""
         if other.plain_steps is None:
             return all(a * b >= 0 for a, b in zip(self.beta, other.beta, strict=True))
         return self.plain_steps is not None and self.plain_steps <= other.plain_steps + 1

@@ -13,7 +13,7 @@ from reference.model import quantity, step
 from reference.options import TwoStage
 from reference.regression import Regression
 
-_STRONG_F = 10
+_STRONG_F = Fraction(10)
 
 
 class TwoStageFit(Regression, Inference):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from math import trunc
-from typing import Any
+from typing import Any, TypeVar
 
 from reference import linalg
 from reference.data import Matrix, Vector
@@ -18,7 +18,10 @@ from reference.mistakes.record import Variants, as_in, mistake
 from reference.regression import Regression
 
 
-def _with(model: Fit, formula: Callable[[], Sequence[Fraction]]) -> Fit:
+F = TypeVar("F", bound=Fit)
+
+
+def _with(model: F, formula: Callable[[], Sequence[Fraction]]) -> F:
     return model.using(coefficients=lambda _: tuple(formula()))
 
 

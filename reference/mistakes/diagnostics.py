@@ -181,7 +181,7 @@ def unscaled_cooks(model: LeastSquares) -> Variants:
     "Print the index itself.",
 )
 def counted_from_one(model: Fit) -> Variants:
-    yield model.using(**{name: lambda _, name=name: model.get(name) + 1 for name in _INDICES})  # type: ignore[misc]
+    yield model.using(**{name: lambda _, name=name: model.get(name) + 1 for name in _INDICES})
 
 
 @mistake(

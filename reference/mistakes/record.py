@@ -21,7 +21,7 @@ class Mistake(NamedTuple):
     variants: Callable[[Any], Variants]
 
     def apply(self, model: Model) -> list[Model]:
-        """The model as each usual form of the wrong formula computes it. Nothing is computed yet."""
+        """The model under each usual form of the wrong formula. Nothing is computed yet."""
         if isinstance(model, Several):
             each: Any = zip(*map(self.apply, model.parts), strict=False)
             return [model.with_parts(parts) for parts in each]
