@@ -1,0 +1,62 @@
+"""An autograder for least-squares and linear algebra exercises.
+
+Each name is imported when first used, so that a command pays only for what it needs.
+"""
+
+TYPE_CHECKING = False  # importing `typing` would delay the sandbox's start
+if TYPE_CHECKING:
+    from grader.api import Grader, check, data_plot, for_student
+    from grader.classroom.run import grade_class
+    from grader.errors import GraderError, SandboxError, SpecError
+    from grader.intake.script import read_submission
+    from grader.reports.html import student_page
+    from grader.reports.terminal import render_text
+    from grader.result import Result
+    from grader.spec.catalog import Entry, catalog
+    from grader.spec.exercise import Exercise
+    from grader.spec.loading import load
+    from grader.submission import Submission
+
+_MODULES = {
+    "api": ("Grader", "check", "data_plot", "for_student"),
+    "classroom.run": ("grade_class",),
+    "errors": ("GraderError", "SandboxError", "SpecError"),
+    "intake.script": ("read_submission",),
+    "reports.html": ("student_page",),
+    "reports.terminal": ("render_text",),
+    "result": ("Result",),
+    "spec.catalog": ("Entry", "catalog"),
+    "spec.exercise": ("Exercise",),
+    "spec.loading": ("load",),
+    "submission": ("Submission",),
+}
+
+__all__ = [
+    "Entry",
+    "Exercise",
+    "Grader",
+    "GraderError",
+    "Result",
+    "SandboxError",
+    "SpecError",
+    "Submission",
+    "catalog",
+    "check",
+    "data_plot",
+    "for_student",
+    "grade_class",
+    "load",
+    "read_submission",
+    "render_text",
+    "student_page",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"grader.{module}"), name)
+        raise AttributeError(f"module 'grader' has no attribute {name!r}")

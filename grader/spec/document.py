@@ -55,6 +55,12 @@ class Document(msgspec.Struct, frozen=True):
             key = key[:-1]
         return f"{self.path}:{self.lines.get(key, 1)}: {message}"
 
+    def line_within(self, key: Key, line: int) -> int:
+        """The file's line for a line of the text at `key`."""
+        start = self.lines.get(key, 1)
+        is_block = re.search(r":\s*\|[-+0-9]*\s*(#.*)?$", self.text.split("\n")[start - 1])
+        return start + line if is_block else start
+
     def convert(self, model: type[T]) -> T:
         converted, problems = self.salvage(model)
         if problems or converted is None:

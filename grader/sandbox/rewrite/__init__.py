@@ -12,6 +12,7 @@ from types import CodeType
 from typing import Any
 
 from grader.sandbox.rewrite import replace
+from grader.sandbox.rewrite.habits import habits
 from grader.sandbox.rewrite.readings import readings
 from grader.sandbox.rewrite.sites import Item, find_sites
 from grader.sandbox.rewrite.survey import Place, Survey
@@ -42,7 +43,7 @@ class Script:
         self._items = {name: Item(name, value) for name, value in probe.get("data", {}).items()}
         survey = Survey()
         survey.read(main)
-        loops = list(survey.loops)
+        loops = [(loop.lineno, loop.end_lineno) for loop in survey.loops]
         for tree in self._trees.values():
             survey.read(tree)
         self._sites = find_sites(survey, list(self._items.values()))
@@ -52,10 +53,12 @@ class Script:
         literals = [leaf.value for leaf in survey.leaves if leaf not in swapped] + survey.quoted
         self.facts = {
             "readings": ways,
+            "swappable": bool(self._sites),
             "firm": sorted({site.item.name for site in self._sites if site.firm}),
             "retyped": {site.item.name: site.line for site in self._sites if site.retyped},
             "literals": [value for value in literals[:MOST_LITERALS] if abs(value) < 1e300],
             "loops": loops[:MOST_LITERALS],
+            "habits": habits(survey, main),
             "uses": uses(main, list(self._trees.values()), probe.get("names", ())),
         }
 

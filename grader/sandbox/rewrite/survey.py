@@ -58,7 +58,9 @@ class Survey:
         """The script's tests of its own answers, each with the value that silences it."""
         self.quoted: list[float] = []
         """Numbers in the text of f-strings."""
-        self.loops: list[tuple[int, int]] = []
+        self.loops: list[ast.For | ast.While] = []
+        self.calls: list[tuple[str, ast.Call, ast.AST]] = []
+        """Each with the name called and the statement that it is in."""
 
     def read(self, tree: ast.Module) -> None:
         # A stack, because a long sum is deeper than Python's recursion limit.
@@ -89,6 +91,7 @@ class Survey:
                         self.quoted += map(float, NUMBER.findall(str(part.value)))
             elif isinstance(node, ast.Call):
                 name = called(node)
+                self.calls.append((name, node, statement))
                 if name in RANGES:
                     self.ranges.append(Place(holder, at, statement, target))
                     continue
@@ -119,7 +122,7 @@ class Survey:
             if name := _name(node.targets[0] if isinstance(node, ast.Assign) else node.target):
                 self.assigned.append(Place(node, "value", node, name))
         elif isinstance(node, ast.For | ast.While):
-            self.loops.append((node.lineno, node.end_lineno or node.lineno))
+            self.loops.append(node)
         elif isinstance(node, ast.Assert):
             self.checks.append((Place(node, "test", node, ""), True))
             return False

@@ -1,0 +1,175 @@
+"""Grading, as the commands, the practice page and users' own programs call it."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from threading import Lock, Semaphore
+from typing import Self
+
+import msgspec
+from msgspec.structs import replace
+
+from grader import cache
+from grader.cases.plan import Plan, input_of, probe_of
+from grader.cases.returned import output_of
+from grader.errors import SandboxError, SpecError
+from grader.judge.verdict import Judge, blank, unmarked
+from grader.result import Note, Plot, Result
+from grader.sandbox.pool import Sandbox
+from grader.sandbox.records import Input, Program, Run
+from grader.spec.exercise import Exercise
+from grader.spec.loading import load
+from grader.submission import Submission
+from grader.trials import facts_of, hold_trial, run_all
+
+MOST_JUDGES = 64
+
+
+class Grader:
+    """A warm sandbox that grades any number of submissions, from up to `jobs` threads at once.
+
+    With `sandbox=False` scripts run unconfined. `private` names folders that scripts must not
+    read even if they lie inside Python's own.
+    """
+
+    def __init__(
+        self, sandbox: bool = True, jobs: int | None = None, private: Sequence[Path] = ()
+    ) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self.jobs = jobs or cores or 1
+        self.sandboxed = sandbox
+        self._private = [*private, cache.folder()]
+        self._sandboxes: dict[tuple[str, ...], Sandbox] = {}
+        self._judges: dict[str, Judge] = {}
+        self._closed = False
+        self._opening, self._planning, self._turns = Lock(), Lock(), Semaphore(self.jobs)
+        self._sandbox(())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._opening:
+            self._closed = True
+            for sandbox in self._sandboxes.values():
+                sandbox.close()
+
+    def _sandbox(self, packages: tuple[str, ...]) -> Sandbox:
+        with self._opening:
+            if self._closed:
+                raise SandboxError("the grader was closed")
+            if packages not in self._sandboxes:
+                opened = Sandbox(packages, confined=self.sandboxed, private=self._private)
+                self._sandboxes[packages] = opened
+            return self._sandboxes[packages]
+
+    def runs(self, exercise: Exercise, program: Program, inputs: Sequence[Input]) -> list[Run]:
+        return run_all(self._sandbox(exercise.packages), program, inputs)
+
+    def prepare(self, exercise: Exercise) -> Plan:
+        """Work out the hidden data and its answers now. Raises `SpecError` if there are none."""
+        return self._judge(exercise).plan
+
+    def _judge(self, exercise: Exercise) -> Judge:
+        with self._planning:
+            if exercise.digest not in self._judges:
+                if len(self._judges) >= MOST_JUDGES:
+                    del self._judges[next(iter(self._judges))]
+                self._judges[exercise.digest] = Judge(self._plan(exercise))
+            return self._judges[exercise.digest]
+
+    def _plan(self, exercise: Exercise) -> Plan:
+        key = "plan", exercise.digest
+        if stored := cache.read(key):
+            return replace(msgspec.msgpack.decode(stored, type=Plan), exercise=exercise)
+        from grader.cases.planning import Planner
+
+        plan = Planner(exercise, partial(self.runs, exercise)).plan()
+        with suppress(OverflowError):  # data with integers past 64 bits
+            cache.write(key, msgspec.msgpack.encode(plan))
+        return plan
+
+    def for_student(self, exercise: Exercise, student: str) -> Exercise:
+        """The exercise with this student's own data, if each student has their own."""
+        if not exercise.per_student:
+            return exercise
+        from grader.cases.personal import personal
+
+        return personal(exercise, student, partial(self.runs, exercise))
+
+    def grade(self, exercise: Exercise, submission: Submission) -> Result:
+        """Raises only for a bad spec. Any other fault of the grader is the verdict `ungraded`."""
+        try:
+            with self._turns:
+                judge = self._judge(self.for_student(exercise, submission.student))
+                trial = hold_trial(self._sandbox(exercise.packages), judge.plan, submission)
+            result = judge.result(submission, trial)
+        except SpecError:
+            raise
+        except Exception as error:
+            result = _ungraded(exercise, submission, error)
+        return replace(result, sandboxed=self.sandboxed)
+
+    def run(self, exercise: Exercise, submission: Submission) -> Result:
+        """Run on the visible data without marking it. `passed` means only that it finished."""
+        program = Program(
+            submission.source, submission.modules, probe_of(exercise), exercise.limits
+        )
+        try:
+            given = input_of(exercise, exercise.data)
+            with self._turns, self._sandbox(exercise.packages).session(program, given) as session:
+                facts, run = facts_of(session.facts), session.first
+            result = unmarked(exercise, submission, facts, run, output_of(exercise, run))
+        except SandboxError as error:
+            result = _ungraded(exercise, submission, error)
+        return replace(result, sandboxed=self.sandboxed)
+
+
+def _ungraded(exercise: Exercise, submission: Submission, error: Exception) -> Result:
+    # Another exception's message could quote hidden data.
+    cause = str(error) if isinstance(error, SandboxError) else f"it raised {type(error).__name__}."
+    if isinstance(error, OSError):
+        cause = f"{error.strerror}."
+    note = Note("", f"The grader could not run this script: {cause}", "This is no fault of yours.")
+    return blank(exercise, submission, "ungraded", note)
+
+
+def check(
+    exercise: Exercise | str | Path,
+    path: str | Path,
+    sandbox: bool = True,
+    student: str | None = None,
+) -> Result:
+    """Grade one script or notebook. The student is the file's stem unless given."""
+    from grader.intake.script import read_submission
+
+    exercise = exercise if isinstance(exercise, Exercise) else load(exercise)
+    submission = read_submission(Path(path))
+    with Grader(sandbox) as grader:
+        return grader.grade(exercise, replace(submission, student=student or submission.student))
+
+
+def for_student(exercise: Exercise, student: str, sandbox: bool = True) -> Exercise:
+    """The exercise with this student's own data, if each student has their own."""
+    if not exercise.per_student:
+        return exercise
+    from grader.cases.personal import personal
+
+    if exercise.reference:
+        return personal(exercise, student, lambda *_: [])
+    with Grader(sandbox) as grader:
+        return grader.for_student(exercise, student)
+
+
+def data_plot(exercise: Exercise) -> Plot | None:
+    """The visible data with its right fit, if the exercise's reference has one to draw."""
+    if not exercise.reference:
+        return None
+    from grader.cases.exact import Solver, plot_of
+
+    return plot_of(Solver(exercise).model(exercise.data))

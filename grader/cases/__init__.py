@@ -1,0 +1,1 @@
+"""From an exercise to its data sets, each with its right answer and its known wrong ones."""

@@ -1,0 +1,147 @@
+"""Cases whose answers come from the exercise's reference, and what each mistake gives on them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from grader.cases.plan import Case, Values, Variant, input_of
+from grader.cases.selection import Flaw
+from grader.errors import GraderError
+from grader.output.answer import Answer
+from grader.output.groups import key_of
+from grader.output.precision import agrees
+from grader.result import Plot
+from grader.spec.data import cells
+from grader.spec.exercise import Data, Exercise
+from grader.spec.solving import answer_of, model_of, options_of
+from reference.problems import Model, ProblemError
+
+NO_ANSWER = (ProblemError, GraderError, ArithmeticError)
+MOST_REFUSED = 60
+MOST_PLOTTED = 2000
+MOST_FOR_MISTAKES = 20_000
+"""Past this many numbers, trying every mistake exactly would take longer than grading."""
+
+
+class Solver:
+    """Solves one exercise's data sets, each once."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        assert exercise.reference
+        self.exercise = exercise
+        self.options = options_of(exercise.reference)
+        self._models: dict[int, tuple[Data, Model]] = {}
+        self._mistaken: dict[int, dict[tuple[str, int], Values | None]] = {}
+
+    def model(self, data: Data) -> Model:
+        if id(data) not in self._models:
+            self._models[id(data)] = data, model_of(self.options, data)
+        return self._models[id(data)][1]
+
+    def answer(self, model: Model, data: Data) -> Answer:
+        exercise = self.exercise
+        return answer_of(exercise.output, model, data, exercise.decimals, exercise.choices)
+
+    def values(self, model: Model, data: Data) -> Values | None:
+        """What a mistaken model prints, if it can be computed."""
+        with suppress(*NO_ANSWER):
+            values = self.answer(model, data).values
+            if len(values) == len(self.exercise.answer.values):
+                return tuple(value.items for value in values)
+        return None
+
+    def case(self, data: Data, responses_only: bool = False) -> Case:
+        answer = self.answer(self.model(data), data)
+        if len(answer.values) != len(self.exercise.answer.values):
+            raise GraderError("`output` must print as many values for every data set")
+        return Case(data, input_of(self.exercise, data), answer, responses_only)
+
+    def cases(self, supply: Iterable[Data], responses_only: bool) -> Iterator[Case]:
+        """Those data sets that have an answer and are as well conditioned as the visible one."""
+        refused, cause = 0, "they are much worse conditioned than the visible data"
+        for data in supply:
+            try:
+                case = self.case(data, responses_only)
+                if self.model(data).resembles(self.model(self.exercise.data)):
+                    refused = 0
+                    yield case
+                    continue
+            except NO_ANSWER as error:
+                cause = str(error)
+            if (refused := refused + 1) == MOST_REFUSED:
+                raise GraderError(f"no usable hidden data sets were found: {cause}")
+
+    @cached_property
+    def mistakes(self) -> tuple[Any, ...]:
+        from reference.mistakes import MISTAKES
+
+        size = len(cells(list(self.exercise.data.values())))
+        return tuple(MISTAKES) if size <= MOST_FOR_MISTAKES else ()
+
+    def mistaken(self, case: Case) -> dict[tuple[str, int], Values | None]:
+        if id(case.data) not in self._mistaken:
+            found = self._mistaken[id(case.data)] = {}
+            for mistake in self.mistakes:
+                with suppress(*NO_ANSWER):
+                    for number, model in enumerate(mistake.apply(self.model(case.data))):
+                        found[mistake.id, number] = self.values(model, case.data)
+        return self._mistaken[id(case.data)]
+
+    def confused(self, case: Case) -> set[Flaw]:
+        """The mistakes that this case cannot tell from the right answer."""
+        ways = self.mistaken(case).items()
+        seen = {name for (name, _), values in ways if _differs(values, case.answer)}
+        return {(name, 0) for (name, _), _ in ways if name not in seen}
+
+    def variants(self, cases: list[Case]) -> Iterator[Variant]:
+        tables = [self.mistaken(case) for case in cases]
+        for mistake in self.mistakes:
+            for number in sorted(
+                {n for table in tables for name, n in table if name == mistake.id}
+            ):
+                values = tuple(table.get((mistake.id, number)) for table in tables)
+                if any(_differs(row, case.answer) for row, case in zip(values, cases, strict=True)):
+                    texts = mistake.message, mistake.next_step
+                    yield Variant(mistake.id, *texts, mistake.stage, number, values)
+
+    def coefficients(self, cases: list[Case]) -> tuple[tuple[int, int], ...]:
+        """Where the output prints each coefficient, recognised by its value on every case."""
+        with suppress(*NO_ANSWER):
+            betas = zip(*(cells(self.model(case.data).get("beta")) for case in cases), strict=False)
+            rows = zip(*(case.answer.values for case in cases if case.answer), strict=True)
+            printed = {
+                column: (index, position)
+                for index, row in reversed(list(enumerate(rows)))
+                for position, column in enumerate(zip(*(v.items for v in row), strict=False))
+            }
+            places = [printed.get(tuple(map(float, beta))) for beta in betas]
+            if all(places):
+                return tuple(place for place in places if place)
+        return ()
+
+    def synonyms(self, coefficients: tuple[tuple[int, int], ...]) -> dict[str, str]:
+        names = self.model(self.exercise.data).coefficient_names
+        values = self.exercise.answer.values
+        pairs = zip(names, coefficients, strict=False)
+        return {n: key_of(values[i].label) for n, (i, _) in pairs if len(values[i].items) == 1}
+
+    def sums(self) -> Iterator[tuple[float, ...]]:
+        model = self.model(self.exercise.data)
+        for names in (["moment"], ["sxy", "sxx", "y_mean"]):
+            with suppress(*NO_ANSWER):
+                yield tuple(float(n) for name in names for n in cells(model.get(name)))
+
+
+def plot_of(model: Model) -> Plot | None:
+    with suppress(*NO_ANSWER):
+        if (plot := model.plot()) and len(plot.x) <= MOST_PLOTTED:
+            return Plot(*plot)
+    return None
+
+
+def _differs(values: Values | None, answer: Answer | None) -> bool:
+    if values is None or answer is None:
+        return False
+    pairs = zip(values, answer.values, strict=True)
+    return not all(agrees(items, value.items, value.places) for items, value in pairs)

@@ -1,0 +1,148 @@
+"""Work out an exercise's plan."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from msgspec.structs import replace
+
+from grader.cases import solved
+from grader.cases.candidates import candidates, generator, responses
+from grader.cases.exact import NO_ANSWER, Solver, plot_of
+from grader.cases.plan import Case, Plan, Variant, input_of, probe_of, program_of
+from grader.cases.returned import output_of
+from grader.cases.selection import choose
+from grader.cases.solved import Runner
+from grader.errors import SandboxError, SpecError
+from grader.output.locate import locate
+from grader.spec.data import numeric
+from grader.spec.exercise import Data, Exercise
+from grader.spec.solving import answer_of
+
+
+class Planner:
+    """Makes cases from whichever source of answers the exercise has."""
+
+    def __init__(self, exercise: Exercise, runner: Runner, *, thorough: bool = True) -> None:
+        """Unless `thorough`, known mistakes are left out, which saves most of the time."""
+        self.exercise, self.runner, self.thorough = exercise, runner, thorough
+        self.solver = Solver(exercise) if exercise.reference else None
+        self.by_solution = bool(exercise.solution) and not self.solver
+        answer = exercise.answer
+        if self.by_solution:
+            output = solved.visible_output(exercise, runner)
+            solved.check_expected(exercise, output)
+            answer = replace(answer, text=output)
+        self.visible = Case(exercise.data, input_of(exercise, exercise.data), answer)
+
+    def listed(self, data: Data) -> Case:
+        data = self.exercise.data | data
+        if self.solver:
+            return self.solver.case(data)
+        if not self.by_solution:
+            return Case(data, input_of(self.exercise, data), None)
+        cases, cause = solved.run_cases(self.exercise, self.runner, [data], False)
+        if cause:
+            raise self._refusal(f"`solution` failed on a listed data set: {cause}")
+        return cases[0]
+
+    def drawn(self, count: int, purpose: str, only: tuple[str, ...] = ()) -> list[Case]:
+        exercise = self.exercise
+        supply = candidates(exercise, generator(exercise, purpose), only)
+        if self.solver:
+            cases = self.solver.cases(supply, bool(only))
+            if self.thorough:
+                return choose(cases, count, exercise.answer, self.solver.confused)
+            return choose(cases, count, exercise.answer)
+        if not self.by_solution:
+            bare = (Case(data, input_of(exercise, data), None, bool(only)) for data in supply)
+            return choose(bare, count, exercise.answer)
+        sets = list(islice(supply, 2 * count + 6))
+        ran, cause = solved.run_cases(exercise, self.runner, sets, bool(only))
+        if len(ran) < count:
+            advice = "Say what data suits it, under `hidden`."
+            raise self._refusal(f"`solution` failed on other data: {cause}. {advice}")
+        visible, *ran = solved.with_values(exercise, [self.visible, *ran])
+        return choose(ran, count, visible.answer or exercise.answer)
+
+    def _refusal(self, message: str) -> SpecError:
+        return SpecError(self.exercise.problem("solution", message))
+
+    def plan(self) -> Plan:
+        try:
+            return self._plan()
+        except (SpecError, SandboxError):
+            raise
+        except NO_ANSWER as error:
+            key = "hidden" if "hidden" in self.exercise.lines else "data"
+            raise SpecError(self.exercise.problem(key, str(error))) from None
+
+    def _plan(self) -> Plan:
+        exercise, hidden = self.exercise, self.exercise.hidden
+        alone = responses(exercise)
+        cases, spare = [self.visible], []
+        if numeric(exercise.data) and (hidden.ranges or hidden.rows or not hidden.cases):
+            cases += self.drawn(hidden.sets // 2, "responses", alone) if alone else []
+            *others, example = self.drawn(hidden.sets - len(cases) + 2, "all")
+            others = [case for case in others if case.data != exercise.data]
+            cases += [
+                replace(case, responses_only=_within(case, exercise, alone)) for case in others
+            ]
+            spare = [example] * all(example.data != case.data for case in cases)
+        cases += map(self.listed, hidden.cases)
+        spare = [self.listed(hidden.example)] if hidden.example else spare
+        if self.by_solution:
+            together = solved.with_values(exercise, cases + spare)
+            cases, spare = together[: len(cases)], together[len(cases) :]
+        plan = Plan(exercise, tuple(cases), next(iter(spare), None), (), probe_of(exercise), alone)
+        plan = replace(plan, points=_points(plan))
+        if self.thorough:
+            plan = replace(plan, variants=tuple(self._authors_variants(cases)))
+        if not (solver := self.solver):
+            return plan
+        coefficients = solver.coefficients(cases)
+        return replace(
+            plan,
+            variants=(*plan.variants, *(solver.variants(cases) if self.thorough else ())),
+            coefficients=coefficients,
+            synonyms=solver.synonyms(coefficients),
+            sums=tuple(solver.sums()),
+            plot=plot_of(solver.model(exercise.data)),
+        )
+
+    def _authors_variants(self, cases: list[Case]) -> Iterator[Variant]:
+        exercise = self.exercise
+        for mistake in exercise.mistakes:
+            outputs = [""] * len(cases)
+            if mistake.change:
+                source = exercise.solution
+                for old, new in mistake.change.items():
+                    source = source.replace(old, new)[:1_000_000]
+                runs = self.runner(program_of(exercise, source), [case.input for case in cases])
+                if not runs[0].finished:
+                    message = f"the change for `{mistake.id}` fails: {solved.failure(runs[0])}"
+                    raise SpecError(exercise.problem("mistakes", message))
+                outputs[: len(runs)] = [output_of(exercise, run) for run in runs]
+            else:
+                for index, case in enumerate(cases):
+                    model = self.solver.model(case.data) if self.solver else None
+                    with suppress(*NO_ANSWER):
+                        answer = answer_of(mistake.output, model, case.data, exercise.decimals)
+                        outputs[index] = answer.text
+            values = tuple(
+                tuple(found.items for found in locate(case.answer or exercise.answer, text).found)
+                if text
+                else None
+                for case, text in zip(cases, outputs, strict=True)
+            )
+            yield Variant(mistake.id, mistake.message, mistake.next_step, "author", 0, values)
+
+
+def _within(case: Case, exercise: Exercise, names: tuple[str, ...]) -> bool:
+    return all(name in names or value == case.data[name] for name, value in exercise.data.items())
+
+
+def _points(plan: Plan) -> tuple[float, ...]:
+    """A solution's other outputs can reveal more values than the spec shows. They share the total."""
+    weights = [plan.exercise.points.get(value.label, 1.0) for value in plan.answer.values]
+    return tuple(weight * plan.exercise.max_score / (sum(weights) or 1) for weight in weights)

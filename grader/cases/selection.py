@@ -1,0 +1,60 @@
+"""Choose, from many data sets, those that best tell a right script from a wrong one."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from grader.cases.plan import Case
+from grader.output.answer import Answer
+from grader.output.precision import agrees, is_rounded, numbers, tie_margin
+
+MOST_TRIES = 40
+PATIENCE = 3
+"""After this many sets that share a flaw, it is taken to be the exercise's nature."""
+PATIENCE_WITH_WORDS = 12
+
+Flaw = tuple[str, int]
+
+
+def choose(
+    supply: Iterable[Case],
+    count: int,
+    visible: Answer,
+    confused: Callable[[Case], set[Flaw]] = lambda _: set(),
+) -> list[Case]:
+    """`confused` gives the known mistakes that print the right answer on a case. It is slow."""
+    patience = PATIENCE if all(value.numeric for value in visible.values) else PATIENCE_WITH_WORDS
+    tried: list[tuple[set[Flaw], Case]] = []
+    good: list[Case] = []
+    for case in islice(supply, MOST_TRIES + 4 * count):
+        if any(case.data == other.data for _, other in tried):
+            continue
+        tried.append((_flaws(case.answer, visible), case))
+        natural = set.intersection(*(flaws for flaws, _ in tried)) - {("tie", 0)}
+        natural = natural if len(tried) >= patience else set()
+        good = [case for flaws, case in tried if flaws <= natural]
+        if len(good) >= count:
+            clashes = [confused(case) for case in good]
+            clear = sum(clash == set.intersection(*clashes) for clash in clashes)
+            if clear >= count or len(good) >= count + 2:
+                break
+    ranked = sorted(good, key=lambda case: len(confused(case)))
+    ranked += [case for _, case in sorted(tried, key=lambda t: len(t[0])) if case not in good]
+    return ranked[:count]
+
+
+def _flaws(answer: Answer | None, visible: Answer) -> set[Flaw]:
+    if answer is None:
+        return set()
+    flaws = set()
+    total = sum(len(value.items) for value in answer.values)
+    for index, (value, seen) in enumerate(zip(answer.values, visible.values, strict=True)):
+        if agrees(seen.items, value.items, value.places):
+            flaws.add(("unchanged", index))
+        if not value.numeric:
+            continue
+        # A value that ends early cannot show whether a script rounds as it should.
+        if is_rounded(tuple(round(n, 12) for n in numbers(value.items)), value.places - 1):
+            flaws.add(("short", index))
+        if answer.exact and tie_margin(value.items, value.places) < min(0.1, 0.3 / total):
+            flaws.add(("tie", 0))
+    return flaws

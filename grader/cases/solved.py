@@ -1,0 +1,82 @@
+"""Cases whose answers come from running the exercise's solution in the sandbox."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from grader.cases.plan import Case, input_of, program_of
+from grader.cases.returned import output_of
+from grader.errors import SpecError
+from grader.output.answer import Answer, from_outputs
+from grader.output.locate import disagreement
+from grader.output.precision import agrees, is_rounded, numbers
+from grader.output.tokens import items, tokenize
+from grader.sandbox.records import Input, Program, Run
+from grader.spec.exercise import Data, Exercise
+
+Runner = Callable[[Program, Sequence[Input]], list[Run]]
+"""Runs a program on each input in turn, and stops early at a limit."""
+
+
+def failure(run: Run) -> str:
+    if run.limit:
+        return f"it passed the {run.limit} limit"
+    if run.crash:
+        return f"{run.crash.type} on its line {run.crash.line}: {run.crash.message}"
+    return f"it exited with status {run.status}"
+
+
+def visible_output(exercise: Exercise, runner: Runner) -> str:
+    program = program_of(exercise, exercise.solution)
+    (run,) = runner(program, [input_of(exercise, exercise.data)])
+    if not run.finished:
+        raise SpecError(exercise.problem("solution", f"`solution` failed: {failure(run)}"))
+    return output_of(exercise, run)
+
+
+def check_expected(exercise: Exercise, output: str) -> None:
+    (answer,) = from_outputs([output], exercise.decimals, list(exercise.choices))
+    cause = disagreement(answer, exercise.expected_stdout)
+    if exercise.function:  # which prints nothing, so the author may label its values freely
+        expected, returned = (tokenize(text) for text in (exercise.expected_stdout, output))
+        if agrees(*(tuple(numbers(items(t))) for t in (expected, returned)), exercise.decimals):
+            return
+    if cause:
+        message = f"`expected_stdout` disagrees with `solution`: {cause}."
+        advice = "`grader verify --update` rewrites it."
+        raise SpecError(exercise.problem("expected_stdout", f"{message} {advice}"))
+
+
+def run_cases(
+    exercise: Exercise, runner: Runner, sets: Sequence[Data], responses_only: bool
+) -> tuple[list[Case], str]:
+    """The data sets on which the solution finishes, and how it failed on the first other one."""
+    inputs = [input_of(exercise, data) for data in sets]
+    runs = runner(program_of(exercise, exercise.solution), inputs) if sets else []
+    cases = [
+        Case(data, given, Answer(output_of(exercise, run), ()), responses_only)
+        for data, given, run in zip(sets, inputs, runs, strict=False)
+        if run.finished
+    ]
+    return cases, next((failure(run) for run in runs if not run.finished), "")
+
+
+def with_values(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
+    """Split the cases' outputs into the same values."""
+    outputs = [case.answer.text for case in cases if case.answer]
+    answers = from_outputs(outputs, exercise.decimals, list(exercise.choices))
+    # A solution that prints two places says nothing about the third.
+    places = []
+    for row in zip(*(answer.values for answer in answers), strict=True):
+        enough = (n for n in range(exercise.decimals) if all(is_rounded(v.items, n) for v in row))
+        places.append((next(enough, 0) if len(cases) > 3 else 0) or exercise.decimals)
+    return [
+        replace(
+            case,
+            answer=Answer(
+                answer.text,
+                tuple(replace(v, places=n) for v, n in zip(answer.values, places, strict=True)),
+            ),
+        )
+        for case, answer in zip(cases, answers, strict=True)
+    ]

@@ -1,0 +1,38 @@
+"""`grader check`."""
+
+import sys
+from pathlib import Path
+
+import click
+import msgspec
+
+import grader
+from grader.cli.options import no_sandbox
+from grader.files import write_atomically
+from grader.result import exit_status
+from grader.student import progress
+
+
+@click.command()
+@click.argument("exercise")
+@click.argument("file", type=Path)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--html", type=Path, metavar="PATH", help="Also write the report as a page.")
+@click.option("--student", metavar="ID", help="Whose data to use, where each has their own.")
+@no_sandbox
+def check(
+    exercise: str, file: Path, as_json: bool, html: Path | None, student: str | None, sandbox: bool
+) -> None:
+    """Grade one script or notebook, and explain the result."""
+    loaded = grader.load(exercise)
+    if loaded.per_student and not student:
+        student = progress.read(Path()).get(loaded.id, progress.Standing()).student
+    if html and html.exists() and file.exists() and html.samefile(file):
+        raise grader.GraderError(f"{html}: the report would replace the script that it is about")
+    result = grader.check(loaded, file, sandbox, student)
+    click.echo(msgspec.json.encode(result) if as_json else grader.render_text(result))
+    progress.record(Path(), result)
+    if html:
+        html.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(html, grader.student_page([result]))
+    sys.exit(exit_status({result.verdict}))

@@ -1,0 +1,132 @@
+"""What a script printed on each data set, value by value."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from grader.cases.plan import Case, Plan
+from grader.cases.returned import output_of
+from grader.output.answer import Answer, Items
+from grader.output.locate import Found, Printed, locate
+from grader.output.precision import agrees, is_rounded, numbers
+from grader.sandbox.records import Run
+from grader.spec.data import cells
+
+
+class Facts(Struct, frozen=True):
+    """What the sandbox saw in the source before any of it ran."""
+
+    readings: list[object] = []
+    swappable: bool = False
+    """Whether any place in the source might hold the data."""
+    firm: list[str] = []
+    """The data items that surely were found."""
+    retyped: dict[str, int] = {}
+    """Items whose name is given other numbers than the exercise's, with the line."""
+    literals: list[float] = []
+    """The typed numbers that are not swapped."""
+    loops: list[tuple[int, int]] = []
+    habits: dict[str, int] = {}
+    uses: dict[str, int] = {}
+
+
+class Attempt(Struct, frozen=True):
+    case: Case
+    answer: Answer
+    """The case's own, or the visible one where it has none."""
+    run: Run
+    output: str
+    found: tuple[Found, ...]
+    right: tuple[bool, ...]
+    rounded: tuple[bool, ...]
+    same_form: bool
+
+    @property
+    def tidy(self) -> bool:
+        return self.same_form and all(self.rounded)
+
+
+class Trial(Struct, frozen=True):
+    facts: Facts
+    attempts: tuple[Attempt, ...]
+    """In the order of the plan's cases. They stop at the first limit."""
+    example: Attempt | None = None
+
+
+def attempt(plan: Plan, case: Case, run: Run) -> Attempt:
+    answer = case.answer or plan.answer
+    output = output_of(plan.exercise, run)
+    if plan.exercise.function:
+        printed = Printed(_returned(answer, run, output), same_form=True)
+    else:
+        printed = locate(answer, output, plan.synonyms)
+    right, rounded = [], []
+    for value, found in zip(answer.values, printed.found, strict=True):
+        fits = agrees(found.items, value.items, value.places) if case.answer else found.items
+        right.append(bool(fits) and not found.guessed)
+        # An author whose own output is unrounded cannot ask for rounding.
+        free = plan.exercise.function or not (answer.exact or is_rounded(value.items, value.places))
+        rounded.append(bool(free) or is_rounded(found.items, value.places))
+    return Attempt(
+        case, answer, run, output, printed.found, tuple(right), tuple(rounded), printed.same_form
+    )
+
+
+def _returned(answer: Answer, run: Run, output: str) -> tuple[Found, ...]:
+    """A function's numbers count in order, in whatever containers they come."""
+    result = run.returned
+    if not run.finished or result is None:
+        return (Found(),) * len(answer.values)
+    flat = [
+        str(n) if not isinstance(n, int | float) or isinstance(n, bool) else n
+        for n in cells(result)
+    ]
+    is_numeric = all(value.numeric for value in answer.values) and len(numbers(tuple(flat))) == len(
+        flat
+    )
+    if not is_numeric or len(flat) != sum(len(value.items) for value in answer.values):
+        found = locate(answer, output).found
+        whole = Found(tuple(flat), output.partition(" = ")[2].strip())
+        return (whole,) if len(found) == 1 and is_numeric else found
+    rest = iter(flat)
+    dealt = [tuple(float(str(next(rest))) for _ in value.items) for value in answer.values]
+    shown = [[round(n, v.places) for n in own] for own, v in zip(dealt, answer.values, strict=True)]
+    return tuple(
+        Found(own, str(text[0] if len(text) == 1 else text))
+        for own, text in zip(dealt, shown, strict=True)
+    )
+
+
+def failures(attempts: Sequence[Attempt], index: int) -> list[Attempt]:
+    """The attempts on which a value is wrong."""
+    failed = [attempt for attempt in attempts if not attempt.right[index]]
+    # Rounded text does not reveal a tie, so one miss by one last digit is taken to be one.
+    if len(failed) == 1 and sum(bool(a.case.answer) for a in attempts) > 2:
+        return [] if might_be_tie(failed[0], index) else failed
+    return failed
+
+
+def might_be_tie(attempt: Attempt, index: int) -> bool:
+    value, found = attempt.answer.values[index], attempt.found[index]
+    if attempt.answer.exact or found.guessed or value.places < 1 or "." not in value.text:
+        return False
+    return agrees(found.items, value.items, value.places, slack=0.5 * 10.0**-value.places)
+
+
+def printed(attempts: Sequence[Attempt], index: int) -> list[Items | None]:
+    return [attempt.found[index].items for attempt in attempts]
+
+
+def is_frozen(attempts: Sequence[Attempt], index: int) -> bool:
+    """Whether a value stayed as it was on the visible data, though the data changed."""
+    first, *others = attempts
+    others = [other for other in others if other.run.finished]
+    value, seen = first.answer.values[index], first.found[index].items
+    return (
+        bool(others)
+        and seen is not None
+        and all(
+            other.output == first.output or agrees(other.found[index].items, seen, value.places)
+            for other in others
+        )
+    )

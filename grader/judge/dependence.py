@@ -1,0 +1,115 @@
+"""Tell a typed-in answer from an honest script whose data could not all be changed.
+
+Failing an honest student is the worst outcome, so wherever there are signs of real work that the
+hidden data could not reach, a person decides.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from grader.cases.plan import Plan
+from grader.judge.attempts import Attempt, Facts, failures, is_frozen, might_be_tie
+from grader.output.answer import Value
+from grader.output.precision import agrees, numbers
+from grader.spec.data import NUMBER, cells, numeric
+
+Standing = Literal["right", "unchecked", "wrong"]
+
+
+def standing(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> Standing:
+    failed = failures(attempts, index)
+    if len(plan.cases) > 1 and plan.cases[1].answer is None:
+        return _without_answers(plan, facts, attempts, index)
+    if not failed and len(attempts) == len(plan.cases):
+        return "right"
+    if failed and failed[0] is attempts[0]:
+        return "wrong"
+    if follows_responses(plan, attempts, index):
+        inputs = _changed(plan) - set(plan.responses)
+        return "right" if inputs.isdisjoint(facts.firm) else "unchecked"
+    return "unchecked" if is_out_of_reach(plan, facts, attempts, index) else "wrong"
+
+
+def follows_responses(plan: Plan, attempts: Sequence[Attempt], index: int) -> bool:
+    """Whether a value is right, and so was computed, whenever the responses alone changed."""
+    alone = [attempt for attempt in attempts if attempt.case.responses_only]
+    return (
+        len(alone) >= max(1, sum(case.responses_only for case in plan.cases))
+        and not failures([attempts[0], *alone], index)
+        and _moves([attempts[0], *alone], index)
+    )
+
+
+def _moves(attempts: Sequence[Attempt], index: int) -> bool:
+    first, *others = (attempt.answer.values[index] for attempt in attempts)
+    return any(not agrees(first.items, other.items, first.places) for other in others)
+
+
+def _changed(plan: Plan) -> set[str]:
+    data = plan.exercise.data
+    return {name for case in plan.cases for name in data if case.data[name] != data[name]}
+
+
+def is_out_of_reach(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> bool:
+    """Whether the script seems to compute a value from data that was not swapped."""
+    if is_typed(plan, facts, attempts, index):
+        return False
+    typed = Counter(facts.literals)
+    for name, value in numeric(plan.exercise.data).items():
+        own = Counter(map(float, cells(value)))
+        # Indices and exponents are small whole numbers too, so those alone prove nothing.
+        telling = own.total() > 2 and not own.keys() <= {0, 1, 2, 3}
+        if name in _changed(plan) and telling and own <= typed:
+            return True
+    if any(set(sums) <= typed.keys() and not set(sums) <= {0, 1, 2} for sums in plan.sums):
+        return True
+    alone = [attempts[0], *(attempt for attempt in attempts if attempt.case.responses_only)]
+    needed = set(plan.responses) if _moves(alone, index) else _changed(plan)
+    unfound = plan.exercise.typed_data and not needed <= set(facts.firm)
+    return unfound and "computes" in facts.habits
+
+
+def is_typed(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> bool:
+    """Whether what the script prints for a value is written in it, and is not just a datum."""
+    value = plan.answer.values[index]
+    data = {float(cell) for cell in cells(list(numeric(plan.exercise.data).values()))}
+    own = [n for n in numbers(attempts[0].found[index].items) if n not in data | {0, 1, 2}]
+    written = {round(abs(literal), value.places) for literal in facts.literals}
+    is_written = bool(own) and all(round(abs(n), value.places) in written for n in own)
+    return is_written and is_frozen(attempts, index)
+
+
+def _without_answers(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> Standing:
+    """With no reference and no solution, all that can be asked is that output follow the data."""
+    values = plan.answer.values
+    if not attempts[0].right[index]:
+        return "unchecked" if might_be_tie(attempts[0], index) else "wrong"
+    if not any(other.run.finished and other.right[index] for other in attempts[1:]):
+        same = any(other.output == attempts[0].output for other in attempts[1:])
+        if not same:
+            return "unchecked"
+    if not is_frozen(attempts, index):
+        return "right"
+    others_move = not all(is_frozen(attempts, other) for other in range(len(values)))
+    if _may_be_constant(plan, values[index]):
+        if others_move:
+            return "right"
+        if "computes" in facts.habits and all(_may_be_constant(plan, value) for value in values):
+            return "unchecked"
+    if others_move and not is_typed(plan, facts, attempts, index):
+        return "unchecked"
+    return "unchecked" if is_out_of_reach(plan, facts, attempts, index) else "wrong"
+
+
+def _may_be_constant(plan: Plan, value: Value) -> bool:
+    """Words, counts, zeros and the starter's own settings need not move with the data."""
+    data = plan.exercise.data.values()
+    sizes = {
+        len(part) for item in data for part in (item, item[:1] and item[0]) if type(part) is list
+    }
+    code = re.sub(r"#.*", "", plan.exercise.starter)
+    settings = {float(text) for text in NUMBER.findall(code)}
+    settings -= {float(cell) for cell in cells(list(numeric(plan.exercise.data).values()))}
+    return set(numbers(value.items)) <= {0, 1, 2, *sizes, *settings}

@@ -1,0 +1,164 @@
+"""Name the mistakes behind wrong values. One is named only if it fits on every data set."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from grader.cases.plan import Plan, Variant
+from grader.judge import slips
+from grader.judge.attempts import Attempt, Facts, is_frozen
+from grader.judge.phrases import listed, sets
+from grader.output.precision import agrees, numbers
+from grader.result import Note
+from grader.text import clipped
+
+if TYPE_CHECKING:
+    from grader.judge.rework import Rework
+
+
+class Diagnosis:
+    """Works through the wrong values, taking each out of `open` as it is explained."""
+
+    def __init__(
+        self, plan: Plan, facts: Facts, attempts: Sequence[Attempt], wrong: list[int]
+    ) -> None:
+        self.plan, self.facts, self.attempts = plan, facts, attempts
+        self.open = list(wrong)
+        self.notes: list[tuple[int, Note]] = []
+        """Each with the first value that it is about."""
+        self.followed: set[int] = set()
+        """The values that are right for the student's own wrong coefficients."""
+        self._beta = {index for index, _ in plan.coefficients}
+        self._wrong_fit = not self._beta.isdisjoint(wrong)
+        self._rows = {id(case): row for row, case in enumerate(plan.cases)}
+
+    def close(self, values: Sequence[int], note: Note) -> None:
+        self.open = [index for index in self.open if index not in values]
+        if not note.id or all(note.id != other.id for _, other in self.notes):
+            self.notes.append((min(values), note))
+
+    def name(self, values: Sequence[int], mistake: "Variant | slips.Slip", line: int = 0) -> None:
+        first = self.attempts[0]
+        shown = next((index for index in values if not first.right[index]), values[0])
+        labels = [first.answer.values[index].label for index in values]
+        fields = {
+            "{value}": clipped(" ".join(first.found[shown].text.split()), 60),
+            "{label}": labels[values.index(shown)],
+            "{places}": str(first.answer.values[shown].places),
+        }
+        message, step = mistake.message, mistake.next_step or "Look again at that step."
+        if first.right[shown]:
+            fields["{value}"] = f"Your {fields['{label}']}"
+            message += " On the visible data that happens to give the right number."
+        for field, text in fields.items():
+            message, step = message.replace(field, text), step.replace(field, text)
+        if len(self.attempts) > 1 and not line:
+            message += f" This fits what you printed on {sets(len(self.attempts))}."
+        self.close(values, Note(mistake.id, message, step, line or None))
+
+    def _fits(self, way: Variant, index: int) -> bool:
+        for attempt in self.attempts:
+            values = way.values[self._rows[id(attempt.case)]]
+            seen, places = attempt.found[index].items, attempt.answer.values[index].places
+            if not (values and (own := values[index]) is not None and agrees(seen, own, places)):
+                return False
+        return True
+
+    def _explained(self, way: Variant) -> list[int]:
+        values = [index for index in self.open if self._fits(way, index)]
+        if way.stage == "author" or not values:
+            return values
+        if way.stage == "fit" and not all(self._fits(way, index) for index in self._beta):
+            return []
+        if all(is_frozen(self.attempts, index) for index in values):
+            # Countless errors print a constant, so the source must show this one.
+            return (
+                values if way.id == "squared-sum" and "sums-unsquared" in self.facts.habits else []
+            )
+        return values
+
+    def single_mistakes(self) -> None:
+        while self.open:
+            fits = [(way, self._explained(way)) for way in self.plan.variants]
+            fits = [(way, values) for way, values in fits if values]
+            if not fits:
+                return
+            way, values = max(fits, key=lambda fit: (fit[0].stage == "author", len(fit[1])))
+            if way.stage == "fit" and self._wrong_fit:
+                self.followed.update(i for i in self._moving(values) if i not in self._beta)
+            self.name(values, way)
+
+    def _moving(self, values: Sequence[int]) -> list[int]:
+        return [index for index in values if not is_frozen(self.attempts, index)]
+
+    def _slipped(self, slip: slips.Slip, attempts: Sequence[Attempt]) -> list[int]:
+        return [
+            index
+            for index in self._moving(self.open)
+            if self.plan.answer.values[index].numeric
+            and all(
+                slip.explains(numbers(attempt.found[index].items), attempt.answer.values[index])
+                for attempt in attempts
+            )
+        ]
+
+    def slips(self, *, by_habit: bool) -> None:
+        for slip in (*slips.SLIPS, slips.NOT_CONVERGED):
+            line = self.facts.habits.get(slip.habit, 0)
+            if bool(slip.habit) != by_habit or (by_habit and not line):
+                continue
+            attempts = self.attempts
+            if slip is slips.NOT_CONVERGED:  # other inputs converge at another rate
+                attempts = [attempts[0], *(a for a in attempts if a.case.responses_only)]
+                attempts = attempts if len(attempts) > 1 else self.attempts
+            values = self._slipped(slip, attempts)
+            if slip is slips.NOT_CONVERGED and self._beta:
+                # What nears the answer is the fit as a whole.
+                values = [i for i in self.open if i in self._beta] * self._near_fit(attempts)
+            if values:
+                self.name(values, slip, line)
+
+    def _near_fit(self, attempts: Sequence[Attempt]) -> bool:
+        for attempt in attempts:
+            seen = [n for i in self._beta for n in numbers(attempt.found[i].items)]
+            right = [n for i in self._beta for n in numbers(attempt.answer.values[i].items)]
+            if not agrees(tuple(seen), tuple(right), 0, 0.25 * max(map(abs, right)) - 0.5):
+                return False
+        return bool(self._moving(sorted(self._beta)))
+
+    def exchanged(self) -> None:
+        labels = [value.label for value in self.plan.answer.values]
+        for first in self.open[:20]:
+            for second in self.open[:20]:
+                if first < second and all(
+                    agrees(a.found[i].items, a.answer.values[j].items, a.answer.values[j].places)
+                    for a in self.attempts
+                    for i, j in ((first, second), (second, first))
+                ):
+                    both = listed([labels[first], labels[second]])
+                    message = f"{both} are both right, but each is printed under the other's label."
+                    self.close([first, second], Note("swapped-values", message, "Exchange them."))
+
+    def reworked(self, rework: "Callable[[], Rework]") -> None:
+        """Follow the student's own coefficients through, and look for two mistakes at once."""
+        statistics = [way for way in self.plan.variants if way.stage == "statistic"]
+        for index in self._moving(self.open):
+            if self._wrong_fit and index not in self._beta:
+                if rework().follows(self.attempts, index):
+                    self.followed.add(index)
+                    self.open.remove(index)
+                    continue
+                ways = (w for w in statistics if rework().follows(self.attempts, index, w))
+                if way := next(ways, None):
+                    self.name([index], way)
+                    continue
+            if index not in self.open:
+                continue
+            ways_ = rework().pair(self.attempts, index)
+            group = sorted(self._beta) if index in self._beta else [index]
+            if ways_ and all(
+                other == index or rework().pair(self.attempts, other)
+                for other in group
+                if other in self.open
+            ):
+                for way in ways_:
+                    self.name(group, way)

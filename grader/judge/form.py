@@ -1,0 +1,112 @@
+"""Right numbers in another form: the exact difference, and its cure."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import islice, zip_longest
+from os.path import commonprefix
+
+from grader.judge.attempts import Attempt
+from grader.judge.phrases import said
+from grader.output.tokens import normalised, tokenize
+from grader.result import Note
+from grader.text import clipped, printable
+
+MOST_LINES = 200
+WIDTH = 60
+
+
+def form_notes(attempt: Attempt, *, concealed: bool) -> list[Note]:
+    """`concealed` keeps the expected text out, where it is the answer to a question."""
+    causes = list(_causes(attempt))
+    first, *rest = causes or [_wording(attempt)]
+    detail = "" if concealed else difference(attempt)
+    return [Note(first.id, first.message, first.next_step, detail=detail), *rest]
+
+
+def _causes(attempt: Attempt) -> Iterator[Note]:
+    values = list(zip(attempt.answer.values, attempt.found, attempt.rounded, strict=True))
+    wrapped = [v.label for v, found, _ in values if re.search(r"np\.|array\(|matrix\(", found.text)]
+    if wrapped:
+        yield Note(
+            "numpy-repr",
+            f"{said(wrapped, 'is', 'are')} printed with numpy's type around the number. That "
+            "happens with `!r`, `repr` and `{x=}`, and inside a list or a tuple.",
+            "Convert with `float(...)` or `.tolist()`, or print the value by itself.",
+        )
+    if unrounded := [value for value, _, rounded in values if not rounded]:
+        places = unrounded[0].places
+        yield Note(
+            "unrounded",
+            f"{said([value.label for value in unrounded], 'is', 'are')} right but not rounded.",
+            f"Round to {places} places as you print, with `round(value, {places})` for a number "
+            f"or `np.round(values, {places})` for an array.",
+        )
+    if shaped := [v.label for v, found, _ in values if not found.plain and v.label not in wrapped]:
+        yield Note(
+            "other-shape",
+            f"{said(shaped, 'has', 'have')} the right numbers in other brackets than expected.",
+            "Check the shape. `.item()` takes a number out of an array of one, and `.ravel()` "
+            "makes a column flat.",
+        )
+
+
+def _skeleton(text: str) -> list[str]:
+    """The lines with their numbers blanked, which are already known to be right."""
+    parts = (token.gap + ("#" if token.numbers else token.text) for token in tokenize(text))
+    return "".join(parts).split("\n")
+
+
+def _wording(attempt: Attempt) -> Note:
+    wanted, seen = _skeleton(attempt.answer.text), _skeleton(normalised(attempt.output))
+    rest = iter(seen)
+    if len(seen) > len(wanted) and all(line in rest for line in wanted):
+        extra = len(seen) - len(wanted)
+        return Note(
+            "extra-output",
+            f"Your values are right, but there {'is a line' if extra == 1 else 'are lines'} "
+            "that the exercise does not ask for.",
+            "Remove the extra `print`, or add `file=sys.stderr` to it, which is not graded.",
+        )
+    if sorted(wanted) == sorted(seen):
+        message = "Your values are right, but the lines are in another order."
+        return Note("other-order", message, "Print them in the order of the expected output.")
+    if not "".join(seen).isprintable():
+        message = "Your values are right, but the output holds a tab or an invisible character."
+        return Note("invisible-character", message, "Type that text again by hand, with spaces.")
+    if "".join("".join(wanted).split()) == "".join("".join(seen).split()):
+        message = "Your values are right, but the spaces or line breaks differ."
+        cure = "`print` puts a space between its arguments. An f-string prints just what you type."
+        return Note("spacing", message, cure)
+    message = "Your values are right, but the text around them differs."
+    return Note("other-label", message, "Copy the wording of the expected output exactly.")
+
+
+def difference(attempt: Attempt) -> str:
+    """The first lines that differ, with spaces as `·` and a caret where they part."""
+    wanted = attempt.answer.text.split("\n")[:MOST_LINES]
+    seen = normalised(attempt.output).split("\n")[:MOST_LINES]
+    steps = SequenceMatcher(None, *(_unpadded(lines) for lines in (wanted, seen))).get_opcodes()
+    pairs = (
+        pair
+        for kind, a, b, c, d in steps
+        if kind != "equal"
+        for pair in zip_longest(wanted[a:b], seen[c:d])
+    )
+    return "\n".join(_contrast(*pair) for pair in islice(pairs, 3))
+
+
+def _unpadded(lines: list[str]) -> list[str]:
+    """`1.3000` and `1.3` are no difference."""
+    return [re.sub(r"(\.[0-9]*?)0+(?![0-9])", r"\1", line[:2000]) for line in lines]
+
+
+def _contrast(wanted: str | None, seen: str | None) -> str:
+    right, yours = (printable(line or "", keep="").replace(" ", "·") for line in (wanted, seen))
+    if wanted is None or seen is None:
+        heading = "extra   " if wanted is None else "absent  "
+        return f"{heading}  {clipped(right or yours or '(an empty line)', WIDTH)}"
+    at = len(commonprefix([right, yours]))
+    start = at - WIDTH // 2 if at > WIDTH - 10 else 0
+    right, yours = (clipped(line[start:], WIDTH) for line in (right, yours))
+    return f"expected  {right}\nprinted   {yours}\n{' ' * (10 + at - start)}^"

@@ -1,0 +1,197 @@
+"""Give each value its status, and say what is wrong with those that are."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from grader.cases.plan import Plan
+from grader.judge import dependence
+from grader.judge.attempts import Attempt, Trial, failures, is_frozen
+from grader.judge.phrases import listed, said, sets
+from grader.output.precision import numbers
+from grader.result import Note, Status
+
+if TYPE_CHECKING:
+    from grader.judge.rework import Rework
+
+Reworker = Callable[[], "Rework"]
+
+
+class Marking:
+    def __init__(self, plan: Plan, trial: Trial, rework: Reworker | None) -> None:
+        self.plan, self.facts, self.attempts = plan, trial.facts, trial.attempts
+        self.visible, self.rework = trial.attempts[0], rework
+        self.statuses: list[Status] = []
+        self.notes: list[Note] = []
+        self.unexplained = False
+        """Whether some wrong value has no named mistake."""
+        for index, found in enumerate(self.visible.found):
+            standing = dependence.standing(plan, self.facts, self.attempts, index)
+            if standing != "wrong":
+                self.statuses.append(standing)
+            elif found.items is None:
+                self.statuses.append("missing")
+            else:
+                self.statuses.append("hidden" if self.visible.right[index] else "wrong")
+        if set(self.statuses) != {"right"}:
+            self._explain()
+
+    def having(self, *statuses: Status) -> list[int]:
+        return [index for index, status in enumerate(self.statuses) if status in statuses]
+
+    def labels(self, values: Sequence[int]) -> list[str]:
+        return [self.plan.answer.values[index].label for index in values]
+
+    def _reached(self) -> list[Attempt]:
+        """The attempts on which the script surely worked with the data that it was given."""
+        inputs_typed = any(
+            failures(self.attempts, index)
+            and dependence.follows_responses(self.plan, self.attempts, index)
+            for index in self.having("right", "unchecked")
+        )
+        return [
+            attempt
+            for attempt in self.attempts
+            if attempt.case.answer
+            and attempt.run.finished
+            and (attempt is self.visible or attempt.case.responses_only or not inputs_typed)
+        ]
+
+    def _explain(self) -> None:
+        from grader.judge.diagnosis import Diagnosis
+        from grader.judge.slips import TOO_FEW_DECIMALS
+
+        plan, visible = self.plan, self.visible
+        finished = [a for a in self.attempts if a.case.answer and a.run.finished]
+        complete = len(finished) == len(plan.cases)
+        doubted = Diagnosis(plan, self.facts, finished, self.having("unchecked") * complete)
+        # A known mistake that the visible inputs happened to hide settles the doubt.
+        doubted.single_mistakes()
+        for index in set(self.having("unchecked") * complete) - set(doubted.open):
+            self.statuses[index] = "hidden"
+        # The visible output is just what was asked, so fewer places are only a matter of form.
+        coarse = [i for i in self.having("hidden", "unchecked") if complete and self._is_coarse(i)]
+        if coarse:
+            doubted.name(coarse, TOO_FEW_DECIMALS)
+        for index in coarse:
+            self.statuses[index] = "format"
+
+        reached = finished if doubted.notes else self._reached()
+        work = Diagnosis(plan, self.facts, reached, self.having("wrong", "hidden"))
+        if guessed := [index for index in work.open if visible.found[index].guessed]:
+            message = f"Several different values are printed for {listed(self.labels(guessed))}."
+            work.close(guessed, Note("many-guesses", message, "Print only your answer."))
+        self._retyped(work.open, work.close)
+        if len(reached) >= min(3, len(plan.cases)):
+            work.single_mistakes()
+            work.exchanged()
+            work.slips(by_habit=False)
+            if self.rework:
+                work.reworked(self.rework)
+            work.slips(by_habit=True)
+        if frozen := [index for index in work.open if self._ignores_data(index)]:
+            work.close(frozen, self._hardcoded(frozen))
+        if missing := self.having("missing"):
+            work.close(missing, self._missing(missing))
+        for index in work.followed:
+            self.statuses[index] = "follow-through"
+        if work.open:
+            self.unexplained = True
+            work.notes.append((work.open[0], self._truths(work.open)))
+        self.notes = [note for _, note in sorted(work.notes, key=lambda pair: pair[0])]
+        self.notes += [note for _, note in doubted.notes if note.id == TOO_FEW_DECIMALS.id]
+        self.notes += self._asides(sorted(work.followed))
+
+    def _is_coarse(self, index: int) -> bool:
+        from grader.judge.slips import is_coarse
+
+        return (
+            self.plan.answer.values[index].numeric
+            and not is_frozen(self.attempts, index)
+            and all(
+                is_coarse(numbers(attempt.found[index].items), attempt.answer.values[index])
+                for attempt in self.attempts
+            )
+        )
+
+    def _ignores_data(self, index: int) -> bool:
+        evidence = self.plan, self.facts, self.attempts, index
+        right = [a.answer.values[index].items for a in self.attempts if a.case.answer]
+        should_move = len(right) == 1 or len(set(right)) > 1
+        return (
+            should_move
+            and is_frozen(self.attempts, index)
+            and not dependence.is_out_of_reach(*evidence)
+        )
+
+    def _retyped(self, wrong: list[int], close: Callable[[list[int], Note], None]) -> None:
+        """A script that is right once its data is replaced has the wrong data typed in."""
+        hidden = [a for a in self.attempts[1:] if a.case.answer]
+        cured = [i for i in wrong if hidden and all(a.right[i] for a in hidden)]
+        if cured and self.facts.retyped:
+            message = (
+                f"Your method is right, but {said(list(self.facts.retyped), 'differs', 'differ')}"
+            )
+            step = "Copy the data from the starter again."
+            line = min(self.facts.retyped.values())
+            close(cured, Note("changed-data", f"{message} from the exercise's data.", step, line))
+
+    def _hardcoded(self, values: list[int]) -> Note:
+        ran = sum(attempt.run.finished for attempt in self.attempts)
+        does = said(self.labels(values), "does", "do")
+        return Note(
+            "hardcoded",
+            f"{does} not depend on the data: the script printed the same on {sets(ran)}.",
+            "Compute each value from the data, so that it would be right for other numbers too.",
+        )
+
+    def _missing(self, values: list[int]) -> Note:
+        labels = self.labels(values)
+        if self.plan.exercise.function:
+            name = self.plan.exercise.function
+            message = f"`{name}` did not return the values that the exercise asks for."
+            step = "Use `return`, not `print`, and return them all in the order given."
+            return Note("missing-line", message, step, detail=self.visible.output[:200])
+        message = f"{said(labels, 'is', 'are')} never printed."
+        if not self.visible.output.strip():
+            message = "The script printed nothing."
+        step = f"Print {'it' if len(labels) == 1 else 'them'} as the expected output does."
+        line = next((x for x in self.plan.exercise.shown_stdout.split("\n") if labels[0] in x), "")
+        return Note("missing-line", message, step, detail=line[:200])
+
+    def _truths(self, values: list[int]) -> Note:
+        """What can be said where no known mistake fits."""
+        wrong = self.labels([index for index in values if self.statuses[index] == "wrong"])
+        lucky = self.labels([index for index in values if self.statuses[index] == "hidden"])
+        right = self.labels(self.having("right", "format"))
+        parts = [f"{said(wrong, 'is', 'are')} wrong."] * bool(wrong)
+        parts += [f"{said(lucky, 'is', 'are')} right for this data, but not for others."] * bool(
+            lucky
+        )
+        parts += [f"{said(right, 'holds', 'hold')}."] * bool(right)
+        step = "Print the steps that lead to it, and check each against the prompt's formula."
+        if self.rework and any(index in values for index, _ in self.plan.coefficients):
+            parts.append(self.rework().comparison(self.visible))
+            step = "Print your design matrix and its shape, then check each step that uses it."
+        if not wrong:
+            step = "Look for a typed number that should be computed, or a step that only suits this data."
+        elif self.visible.found[values[0]].text in self.plan.exercise.choices:
+            step = "Read the question again, and test your choice on a small example."
+        return Note("", " ".join(filter(None, parts)), step)
+
+    def _asides(self, followed: list[int]) -> Iterator[Note]:
+        if followed:
+            labels = self.labels(followed)
+            earn = "it earns its" if len(labels) == 1 else "they earn their"
+            message = (
+                f"{said(labels, 'is', 'are')} right for your own coefficients, so {earn} points."
+            )
+            yield Note("", message, "Fix the fit and the rest will follow.")
+        if unchecked := self.having("unchecked"):
+            yield Note(
+                "",
+                f"{said(self.labels(unchecked), 'is', 'are')} right for the visible data and "
+                "apparently computed, but could not be confirmed on other data. An instructor "
+                "will decide.",
+                "To be graded at once, type the data only once, as the starter does, and compute "
+                "everything else from it.",
+            )

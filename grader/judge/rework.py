@@ -1,0 +1,160 @@
+"""Redo the mathematics as a student did it: from their own coefficients, or with two mistakes.
+
+This needs the reference and the output template, so it is loaded only for a script that the plan's
+table of single mistakes cannot explain.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice, permutations
+from threading import Lock
+from typing import Any
+
+from grader.cases.exact import NO_ANSWER, Solver, plot_of
+from grader.cases.plan import Plan, Values, Variant
+from grader.judge.attempts import Attempt
+from grader.output.precision import agrees, numbers
+from grader.result import Plot
+from grader.spec.data import mapped
+from reference.problems import Model
+
+MOST_PAIRS = 400
+MOST_NUDGED = 12
+
+Change = Callable[[Model], Model]
+
+
+class Rework:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.solver = plan, Solver(plan.exercise)
+        self._pairs: dict[int, list[tuple[Variant, Variant, Values | None]]] = {}
+        self._lock = Lock()
+
+    def _changed(self, ways: Sequence[Variant], model: Model) -> Model:
+        for way in ways:
+            mistake = next(mistake for mistake in self.solver.mistakes if mistake.id == way.id)
+            model = mistake.apply(model)[way.number]
+        return model
+
+    def _values(self, attempt: Attempt, change: Change) -> Values | None:
+        with suppress(*NO_ANSWER, IndexError):
+            data = attempt.case.data
+            return self.solver.values(change(self.solver.model(data)), data)
+        return None
+
+    def coefficients(self, attempt: Attempt) -> list[float] | None:
+        """Those that the script printed, if it printed them all."""
+        beta = []
+        for index, position in self.plan.coefficients:
+            seen = numbers(attempt.found[index].items)
+            if len(seen) != len(attempt.answer.values[index].items):
+                return None
+            beta.append(seen[position])
+        return beta or None
+
+    def _assuming(self, beta: Sequence[float], model: Model) -> Model:
+        rest = iter(beta)
+        return model.assuming(beta=mapped(lambda _: next(rest), model.get("beta")))
+
+    def follows(self, attempts: Sequence[Attempt], index: int, *ways: Variant) -> bool:
+        """Whether a value is what the script's own coefficients give, with any further mistakes."""
+
+        def value(attempt: Attempt, beta: Sequence[float]) -> Any:
+            values = self._values(attempt, lambda m: self._changed(ways, self._assuming(beta, m)))
+            return values and values[index]
+
+        for attempt in attempts:
+            seen, places = attempt.found[index].items, attempt.answer.values[index].places
+            if not ((beta := self.coefficients(attempt)) and (own := value(attempt, beta))):
+                return False
+            if agrees(seen, own, places):
+                continue
+            if not agrees(seen, own, places, slack=0.1 * max([1, *map(abs, numbers(own))])):
+                return False
+            # The script used more digits than it printed. See how much those could matter.
+            slack = 0.0
+            for at, (where, _) in enumerate(self.plan.coefficients[:MOST_NUDGED]):
+                nudge = 0.6 * 10.0 ** -attempt.answer.values[where].places
+                moved = value(attempt, [b + nudge * (i == at) for i, b in enumerate(beta)]) or own
+                shifts = (abs(a - b) for a, b in zip(numbers(moved), numbers(own), strict=True))
+                slack += max(shifts, default=0)
+            if not agrees(seen, own, places, slack):
+                return False
+        return True
+
+    def pair(self, attempts: Sequence[Attempt], index: int) -> tuple[Variant, ...]:
+        """Two mistakes that together explain a value on every data set."""
+        with self._lock:
+            if index not in self._pairs:
+                self._pairs[index] = [
+                    (*ways, self._values(attempts[0], partial(self._changed, ways)))
+                    for ways in islice(self._orders(index), MOST_PAIRS)
+                ]
+
+        def fits(attempt: Attempt, values: Values | None) -> bool:
+            places = attempt.answer.values[index].places
+            return bool(
+                values
+                and (own := values[index])
+                and agrees(attempt.found[index].items, own, places)
+            )
+
+        for first, second, visible in self._pairs[index]:
+            change = partial(self._changed, (first, second))
+            if fits(attempts[0], visible) and all(
+                fits(attempt, self._values(attempt, change)) for attempt in attempts[1:]
+            ):
+                return first, second
+        return ()
+
+    def _orders(self, index: int) -> Iterator[tuple[Variant, Variant]]:
+        is_coefficient = any(where == index for where, _ in self.plan.coefficients)
+        ways = [
+            way
+            for way in self.plan.variants
+            if way.stage != "author"
+            and way.id != "early-rounding"
+            and (way.stage == "statistic" or is_coefficient or not self.plan.coefficients)
+            and affects(self.plan, way, index)
+        ]
+        for first, second in permutations(ways, 2):
+            if first.id != second.id and (first.stage, second.stage) != ("statistic", "fit"):
+                yield first, second
+
+    def own_fit(self, attempt: Attempt) -> Model | None:
+        with suppress(*NO_ANSWER):
+            if beta := self.coefficients(attempt):
+                return self._assuming(beta, self.solver.model(attempt.case.data))
+        return None
+
+    def own_plot(self, attempt: Attempt) -> Plot | None:
+        return plot_of(model) if (model := self.own_fit(attempt)) else None
+
+    def comparison(self, attempt: Attempt) -> str:
+        """What is true of the script's own fit on the visible data."""
+        said = []
+        if own := self.own_fit(attempt):
+            best = self.solver.model(attempt.case.data)
+            with suppress(*NO_ANSWER):
+                yours, least = float(own.get("rss")), float(best.get("rss"))
+                if yours > 1.001 * least > 0:
+                    worse = f"{yours / least:.3g} times the {least:.4g} of the right fit"
+                    said.append(f"Your fit's squared residuals add up to {yours:.4g}, {worse}.")
+                products = [float(product) for product in own.get("orthogonality")]
+                if said and not any(best.get("orthogonality")):
+                    shown = ", ".join(f"{product:.3g}" for product in products[:6])
+                    said.append(
+                        "Its residuals are not orthogonal to the columns of the design matrix: "
+                        f"the dot products are {shown}, where the best fit's are all 0."
+                    )
+        return " ".join(said)
+
+
+def affects(plan: Plan, way: Variant, index: int) -> bool:
+    for values, case in zip(way.values, plan.cases, strict=True):
+        if values and case.answer:
+            right = case.answer.values[index]
+            if not agrees(values[index], right.items, right.places):
+                return True
+    return False

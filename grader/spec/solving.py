@@ -1,0 +1,47 @@
+"""From data to the right answer, through the exercise's reference."""
+
+from collections.abc import Collection
+from typing import Any
+
+import msgspec
+
+from grader.output.answer import Answer, from_template
+from grader.spec.data import mapped, numeric, plain
+from grader.spec.exercise import Data
+from reference.data import number
+from reference.options import Options
+from reference.problems import Model, solve
+
+
+def options_of(reference: dict[str, Any]) -> Options:
+    options: Options = msgspec.convert(reference, Options)
+    return options
+
+
+def model_of(options: Options, data: Data) -> Model:
+    return solve(options, numeric(data))
+
+
+def answer_of(
+    template: str, model: Model | None, data: Data, decimals: int, choices: Collection[str] = ()
+) -> Answer:
+    """Render a template. A quantity hides a data item of its name, which is then at `data.t`."""
+    from grader.spec.template import compiled
+
+    output = compiled(template)
+    offered = model.quantities if model else ()
+    values = {name: model.get(name) for name in output.names if model and name in offered}
+    if len(values) < len(output.names):
+        given = data | {name: mapped(_exact, value) for name, value in numeric(data).items()}
+        values = {"data": given, **given, **values}
+    return from_template(*output.render(values, decimals), list(choices))
+
+
+def stdin_of(template: str, data: Data) -> str:
+    from grader.spec.template import compiled
+
+    return compiled(template).render(plain(data), None)[0].removesuffix("\n") + "\n"
+
+
+def _exact(text: str) -> Any:
+    return int(text) if text.lstrip("+-").isdigit() else number(text)
