@@ -52,8 +52,7 @@ def _coloured(piece: str) -> str:
     for _, token, text in _lexer().get_tokens_unprocessed(piece):
         text = escape(text, quote=False)
         if name := _class_of(token):
-            start = f'<span class="{name}">'
-            text = start + text.replace("\n", f"</span>\n{start}") + "</span>"
+            text = "\n".join(x and f'<span class="{name}">{x}</span>' for x in text.split("\n"))
         parts.append(text)
     return "".join(parts)
 

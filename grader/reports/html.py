@@ -33,9 +33,18 @@ def environment() -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    pages.filters["prose"] = prose
+
+    def markdown(text: str, inline: bool = False) -> Markup:
+        from grader.reports.markdown import to_html
+
+        return Markup(to_html(text, inline))
+
+    pages.filters.update(prose=prose, markdown=markdown)
     pages.globals.update(
-        wording=wording, highlighted=highlight.highlighted, fit_figures=plots.fit_figures
+        wording=wording,
+        highlighted=highlight.highlighted,
+        data_figure=plots.data_figure,
+        fit_figures=plots.fit_figures,
     )
     return pages
 
@@ -53,3 +62,11 @@ def student_page(results: Sequence[Result]) -> str:
             unscored=len(results) - len(scores),
         )
     )
+
+
+def handout_page(exercise: "Exercise") -> str:
+    """The task as students get it, with nothing that gives the answer away."""
+    from grader.cases.exact import Solver, plot_of
+
+    plot = plot_of(Solver(exercise).model(exercise.data)) if exercise.reference else None
+    return environment().get_template("handout.html").render(exercise=exercise, plot=plot)

@@ -57,7 +57,7 @@ class Series(NamedTuple):
 
 def data_figure(plot: Plot) -> Figure:
     """The data alone, for a student who has yet to fit it."""
-    return _figure("The data", plot.x_label, plot.y_label, [_data(plot)])
+    return _figure("The data", plot.x_label, plot.y_label, [_data(plot)])._replace(legend=())
 
 
 # Everyone who is right, or wrong in the same way, has the same plot.

@@ -11,8 +11,8 @@ from grader.reports import wording
 from grader.result import Example, Mark, Note, Result
 from grader.text import clipped, printable
 
-MOST_LINES = 12
 MOST_MARKS = 24
+NO_BREAK = "\xa0"
 COLOURS = {"✓": "green", "✗": "red", "!": "red"}
 
 
@@ -30,10 +30,10 @@ def wrapped(text: str, indent: str = "  ", first: str | None = None) -> list[str
 
     def unbroken(code: re.Match[str]) -> str:
         fits = len(code[0]) < width - len(indent) - 4
-        return code[0].replace(" ", "\0") if fits else code[0]
+        return printable(code[0]).replace(" ", NO_BREAK if fits else " ")
 
     lines: list[str] = []
-    for paragraph in printable(text).split("\n"):
+    for paragraph in printable(text, keep="\n\t" + NO_BREAK).split("\n"):
         lines += textwrap.wrap(
             re.sub("`[^`]*`", unbroken, paragraph),
             width,
@@ -41,10 +41,10 @@ def wrapped(text: str, indent: str = "  ", first: str | None = None) -> list[str
             subsequent_indent=indent,
             break_on_hyphens=False,
         )
-    return [line.replace("\0", " ") for line in lines]
+    return [line.replace(NO_BREAK, " ") for line in lines]
 
 
-def verbatim(text: str, indent: str = "    ", label: str = "") -> list[str]:
+def verbatim(text: str, indent: str = "    ", label: str = "", most: int = 12) -> list[str]:
     """Preformatted text beside its label. A long line is folded, as its end may be the point."""
     margin = len(indent + label)
     room = max(12, columns() - margin)
@@ -53,8 +53,8 @@ def verbatim(text: str, indent: str = "    ", label: str = "") -> list[str]:
         for line in printable(text.rstrip("\n")).expandtabs(4).split("\n")
         for start in range(0, len(line) or 1, room)
     ]
-    if len(lines) > MOST_LINES + 1:
-        lines[MOST_LINES:] = [f"… {len(lines) - MOST_LINES} more lines"]
+    if len(lines) > most + 1:
+        lines[most:] = [f"… {len(lines) - most} more lines"]
     head = indent + (style(label, dim=True) if label else "")
     return [(" " * margin if row else head) + line for row, line in enumerate(lines)]
 

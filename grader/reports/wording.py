@@ -56,3 +56,7 @@ def place(result: Result, line: int) -> str:
 
 def faulty_lines(result: Result) -> set[int]:
     return {note.line for note in result.notes if note.line}
+
+
+def worth(most: float) -> str:
+    return f"{points(most)} point{'s' * (most != 1)}"

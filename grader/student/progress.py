@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.errors import GraderError
 from grader.files import read_bytes
+from grader.spec.catalog import bundled
 
 if TYPE_CHECKING:
     from grader.result import Result
@@ -38,10 +39,6 @@ class Standing(NamedTuple):
     student: str = ""
     """Whose data the starter holds, where each student has their own."""
 
-    @property
-    def status(self) -> str:
-        return "passed" if self.passed else "started"
-
 
 def read(folder: Path) -> dict[str, Standing]:
     """The standings by exercise id, with the current exercise last."""
@@ -61,6 +58,8 @@ def read(folder: Path) -> dict[str, Standing]:
 
 def update(folder: Path, exercise: str, **changes: Any) -> bool:
     """Make an exercise the current one and change its standing. False if that cannot be saved."""
+    if spec := changes.get("spec"):
+        changes["spec"] = "" if Path(spec).is_relative_to(bundled()) else str(Path(spec).absolute())
     standings = read(folder)
     before = standings.get(exercise, Standing())
     changes = {name: value for name, value in changes.items() if getattr(before, name) != value}
@@ -79,8 +78,11 @@ def update(folder: Path, exercise: str, **changes: Any) -> bool:
     return False
 
 
-def record(folder: Path, result: "Result") -> None:
-    """Keep the best result so far, in a folder that has progress or holds the checked script."""
+def record(folder: Path, result: "Result", spec: str = "") -> None:
+    """Keep the best result so far, in a folder that has progress or holds the checked script.
+
+    With `spec`, the exercise's path, `hint` and `watch` can find one that is not bundled.
+    """
     script = folder / result.file
     with suppress(OSError):
         if not ((folder / FILE).exists() or (script.is_file() and script.parent.samefile(folder))):
@@ -91,7 +93,7 @@ def record(folder: Path, result: "Result") -> None:
             result.score > best.score or result.max_score != best.max_score
         ):
             changes |= {"score": result.score, "max_score": result.max_score}
-        update(folder, result.exercise, **changes)
+        update(folder, result.exercise, spec=spec or best.spec, **changes)
 
 
 def _contents(folder: Path) -> bytes:

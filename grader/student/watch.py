@@ -1,0 +1,73 @@
+"""Grading a script again whenever it, a module beside it or its exercise is saved.
+
+A few files are polled rather than subscribed to. That costs microseconds, follows an editor that
+saves by renaming, and works on the network and container mounts that send no events.
+"""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader import Grader, load
+from grader.errors import GraderError
+from grader.intake.script import read_submission
+from grader.result import Result
+
+TICK = 0.004
+REREAD = 1.0
+"""Seconds after which the files are read anyway, for changes that their times do not show."""
+GRACE = 0.1
+"""Seconds for which a file may be missing or empty in the middle of a save."""
+
+Stamp = tuple[int, int, int] | None
+
+
+def rechecks(warm: Grader, spec: str, script: Path, student: str) -> Iterator[Result | GraderError]:
+    """The outcome now and after each change, for ever. A broken file or spec is an outcome too."""
+    paths = [script, script.parent]
+    last: object = None
+    failing = False
+    while True:
+        stamps = {path: _stamp(path) for path in paths}
+        try:
+            exercise, submission = load(spec), read_submission(script)
+            paths = [script, script.parent, Path(exercise.path)]
+            paths += [script.parent / name for name in submission.modules]
+            paths += [Path(exercise.folder, name) for name in exercise.private_files]
+            stamps = {path: stamps.get(path) or _stamp(path) for path in paths}
+            if (state := (stamps[script], exercise.digest, submission)) != last:
+                result = warm.grade(exercise, replace(submission, student=student or script.stem))
+                last = state
+                yield result
+            failing = False
+        except GraderError as error:
+            if not failing:
+                failing = True
+                _wait(stamps, GRACE)
+                continue
+            if str(error) != last:
+                last = str(error)
+                yield error
+        _wait(stamps, REREAD)
+
+
+def _wait(stamps: dict[Path, Stamp], most: float) -> None:
+    """Until some file has changed and then been still for a tick, or for `most` seconds."""
+    deadline = time.monotonic() + most
+    before = stamps
+    while time.monotonic() < deadline:
+        time.sleep(TICK)
+        now = {path: _stamp(path) for path in stamps}
+        if now == before != stamps:
+            return
+        before = now
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

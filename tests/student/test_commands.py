@@ -1,0 +1,197 @@
+"""The student's commands, run as a student runs them."""
+
+import json
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+import grader
+from grader.student import progress
+
+SPEC = """\
+title: Add up
+prompt: Print $\\sum_i x_i$.
+data:
+  x: [1, 2, 4]
+starter: |
+  x = [1, 2, 4]
+solution: |
+  x = [1, 2, 4]
+  print("total:", sum(x))
+expected_stdout: |
+  total: 7
+hints: [Python has a function for it., Its name has three letters.]
+"""
+RIGHT = 'x = [1, 2, 4]\nprint("total:", sum(x))\n'
+PERSONAL = """\
+title: Your own line
+per_student: true
+data: {x: [0, 1, 2, 3], y: [1, 4, 4, 7]}
+starter: |
+  import numpy as np
+  x = np.array([0., 1., 2., 3.])
+  y = np.array([1., 4., 4., 7.])
+reference: {method: ols, response: y, terms: [1, x]}
+output: "slope: {{ beta[1] }}"
+expected_stdout: "slope: 1.8"
+"""
+
+
+@pytest.fixture
+def spec(tmp_path_factory):
+    path = tmp_path_factory.mktemp("course") / "add-up.yaml"
+    path.write_text(SPEC)
+    return path
+
+
+@contextmanager
+def watching(folder, *args):
+    """Gives a function that waits for the next screen that holds some text."""
+    command = [sys.executable, "-m", "grader", "watch", *map(str, args)]
+    lines = queue.Queue()
+
+    def expect(text):
+        screen = ""
+        while text not in screen:
+            screen = ""
+            while "Watching" not in screen:
+                screen += lines.get(timeout=60)
+        return screen
+
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8") as watch:
+        reader = threading.Thread(target=lambda: [lines.put(line) for line in watch.stdout])
+        reader.start()
+        try:
+            yield expect
+            watch.send_signal(signal.SIGINT)
+            assert watch.wait(30) == 0
+        finally:
+            watch.kill()
+            reader.join()
+
+
+def test_list_shows_progress_and_the_next_step(run, spec, tmp_path):
+    spec.with_name("later.yaml").write_text(SPEC)
+    assert f"0 of 2 passed. Next: grader start {spec}" in run("list", spec.parent).stdout
+    run("start", spec)
+    assert f"Next: grader watch {spec}" in run("list", spec.parent).stdout
+    (tmp_path / "add-up.py").write_text(RIGHT)
+    assert run("check", spec, "add-up.py").returncode == 0
+    listed = run("list", spec.parent).stdout
+    assert listed.startswith("✓ add-up  Add up  1 / 1\n")
+    assert "1 of 2 passed. Next: grader start" in listed
+    rows = json.loads(run("list", spec.parent, "--json").stdout)
+    assert [(row["id"], row["status"]) for row in rows] == [("add-up", "passed"), ("later", "new")]
+
+
+def test_list_imports_nothing_heavy(run):
+    run("list")
+    command = [sys.executable, "-X", "importtime", "-m", "grader", "list"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = {line.split("|")[-1].strip() for line in log.splitlines()}
+    assert "click" in imported
+    assert not imported & {"numpy", "yaml", "jinja2", "msgspec", "markdown_it", "mpmath"}
+
+
+def test_reading_leaves_nothing_behind(run, spec, tmp_path):
+    assert "fit-a-line" in run("list").stdout
+    shown = run("show", spec).stdout
+    assert "Print ∑ᵢ xᵢ." in shown
+    assert "total: 7" in shown
+    assert "sum(x)" not in shown
+    assert not list(tmp_path.iterdir())
+
+
+def test_start_never_overwrites_work(run, fit_a_line, tmp_path):
+    script = tmp_path / "fit-a-line.py"
+    assert "Wrote fit-a-line.py" in run("start", "fit-a-line").stdout
+    assert script.read_text() == fit_a_line.starter
+    script.write_text("mine")
+    assert "Kept fit-a-line.py" in run("start", "fit-a-line").stdout
+    assert script.read_text() == "mine"
+
+
+def test_start_writes_the_data_files(run, spec, tmp_path):
+    spec.with_name("x.csv").write_text("x\n1\n2\n4\n")
+    spec.write_text("title: T\ndata: x.csv\nstarter: open('x.csv')\nexpected_stdout: 'total: 7'\n")
+    assert "Wrote x.csv" in run("start", spec).stdout
+    assert (tmp_path / "x.csv").read_text().split() == ["x", "1", "2", "4"]
+
+
+def test_own_data_needs_an_id_once(run, spec, tmp_path):
+    spec.write_text(PERSONAL)
+    refused = run("start", spec)
+    assert (refused.returncode, "--student" in refused.stderr) == (2, True)
+    run("start", spec, "--student", "s17")
+    script = tmp_path / "add-up.py"
+    own = grader.for_student(grader.load(spec), "s17")
+    assert script.read_text() == own.starter != grader.load(spec).starter
+    assert own.shown_stdout.strip() in run("show", spec).stdout
+    script.write_text(own.starter + "\nprint('slope:', round(np.polyfit(x, y, 1)[0], 4))\n")
+    with watching(tmp_path) as expect:
+        assert expect("Your own line").startswith("✓")
+
+
+def test_hints_come_one_at_a_time_for_the_current_exercise(run, spec):
+    lost = run("hint")
+    assert (lost.returncode, "grader list" in lost.stderr) == (2, True)
+    run("start", spec)
+    first, second, third = (run("hint").stdout for _ in range(3))
+    assert ("a function" in first, "three letters" in first) == (True, False)
+    assert ("a function" in second, "three letters" in second) == (False, True)
+    assert all(text in third for text in ("no more hints", "a function", "three letters"))
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["show", "fit-a-lin"], "fit-a-line"),
+        (["list", "no/where"], "no/where"),
+        (["watch", "fit-a-line", "typo.py"], "typo.py: no such file"),
+        (["watch", "fit-a-line", "."], "is a folder"),
+    ],
+)
+def test_bad_input_names_its_cause(run, tmp_path, args, cause):
+    done = run(*args)
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_watch_follows_every_kind_of_save(spec, tmp_path):
+    script = tmp_path / "add-up.py"
+    with watching(tmp_path, spec) as expect:
+        expect("✗ Add up")
+        script.write_text(RIGHT)
+        expect("✓ Add up")
+        assert progress.read(tmp_path)["add-up"].passed
+
+        (tmp_path / "swap").write_text("1 / 0\n")
+        os.replace(tmp_path / "swap", script)
+        expect("1 / 0")
+        script.unlink()
+        expect("no such file")
+
+        (tmp_path / "tools.py").write_text("def total(x): return max(x)\n")
+        script.write_text("from tools import total\n" + RIGHT.replace("sum", "total"))
+        expect("wrong")
+        (tmp_path / "tools.py").write_text("def total(x): return sum(x)\n")
+        expect("✓ Add up")
+
+        spec.write_text(SPEC + "titel: oops\n")
+        expect("add-up.yaml:13")
+        spec.write_text(SPEC.replace("Add up", "Add them"))
+        expect("✓ Add them")
+
+
+def test_watch_takes_a_file_alone(fit_a_line, tmp_path):
+    (tmp_path / "fit-a-line.py").write_text(fit_a_line.starter)
+    with watching(tmp_path, "fit-a-line.py") as expect:
+        assert "grader hint" in expect("Fit a line")
