@@ -14,6 +14,8 @@ from grader.text import printable
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+    from grader.spec.exercise import Exercise
+
 
 @cache
 def environment() -> "Environment":
