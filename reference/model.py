@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import cache
-from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 
 from reference.data import Data
 from reference.errors import ProblemError
@@ -56,7 +55,17 @@ class quantity(step[T_co]):
 
 
 class Model:
+    descriptions: ClassVar[Mapping[str, str]] = {}
+    """The class's quantities, each with its entry in the manual."""
     coefficient_names: tuple[str, ...] = ()
+
+    def __init_subclass__(cls) -> None:
+        found: dict[str, str] = {}
+        for base in reversed(cls.__mro__):
+            for name, member in vars(base).items():
+                if isinstance(member, quantity):
+                    found[name] = member.__doc__ or found[name]
+        cls.descriptions = found
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.data = data
@@ -68,14 +77,14 @@ class Model:
     @property
     def quantities(self) -> tuple[str, ...]:
         """The names that `get` takes."""
-        return tuple(described(type(self)))
+        return tuple(self.descriptions)
 
     @property
     def roles(self) -> Roles:
         raise NotImplementedError
 
     def get(self, name: str) -> Any:
-        if name not in described(type(self)):
+        if name not in self.descriptions:
             raise self._unknown(name)
         return getattr(self, name)
 
@@ -144,20 +153,13 @@ class Model:
         inputs = tuple(n for n in self.data if n in inputs and n not in fixed)
         responses = tuple(n for n in self.data if n in responses and n not in inputs + fixed)
         rest = tuple(n for n in self.data if n not in inputs + responses)
-        return Roles(responses, inputs, rest, partners or {})
+        # An item that has a part of its own, as x has in `at: x`, does not follow another.
+        followers = {
+            n: of for n, of in (partners or {}).items() if n not in (partners or {}).values()
+        }
+        return Roles(responses, inputs, rest, followers)
 
 
 def as_steady(inflation: Fraction, usual: Fraction) -> bool:
     """Whether a squared condition number is harmless, or not far above the usual one."""
     return inflation <= 10_000 or inflation <= 30 * usual
-
-
-@cache
-def described(model: type) -> Mapping[str, str]:
-    """The quantities of a class of model, each with its description."""
-    found: dict[str, str] = {}
-    for base in reversed(model.__mro__):
-        for name, member in vars(base).items():
-            if isinstance(member, quantity):
-                found[name] = member.__doc__ or found[name]
-    return found

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, overload
 from reference import options as kinds
 from reference.data import Data, Datum, exact_data
 from reference.errors import ProblemError
-from reference.model import Model, Plot, Roles, described
+from reference.model import Model, Plot, Roles
 from reference.options import Options
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Method(NamedTuple):
     @property
     def quantities(self) -> Mapping[str, str]:
         """Each quantity's name and description."""
-        return described(self.model)
+        return self.model.descriptions
 
 
 METHODS = {

@@ -13,7 +13,6 @@ from reference.expressions import FUNCTIONS, Formula, entrywise, parse
 from reference.model import Model, Roles, as_steady
 from reference.options import Matrices
 
-
 _BITS = 50_000
 
 
@@ -102,7 +101,7 @@ MATRIX_FUNCTIONS: dict[str, tuple[int, Callable[..., Any]]] = {
 }
 """Each with its count of operands."""
 _COUNTS = ("rank", "rows", "columns")
-_SOLVERS = ("inv", "pinv", "solve", "lstsq", "qr_q", "qr_r", "cond")
+_SOLVERS = ("rank", "inv", "pinv", "solve", "lstsq", "qr_q", "qr_r", "cond")
 
 
 class Calculation(Model):

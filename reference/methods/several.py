@@ -9,7 +9,7 @@ from reference import columns, limits, linalg
 from reference.columns import Items
 from reference.data import Data, columns_of, exact, from_columns, shape
 from reference.errors import ProblemError
-from reference.model import Model, Roles, described
+from reference.model import Model, Roles
 from reference.options import Design, Pls
 from reference.regression import Regression
 
@@ -52,7 +52,7 @@ class Several(Model):
         self.parts: tuple[Regression, ...] = tuple(parts)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name == "parts" or name not in described(type(self.parts[0])):
+        if name.startswith("_") or name == "parts" or name not in self.parts[0].descriptions:
             raise AttributeError(name)
         return self.get(name)
 

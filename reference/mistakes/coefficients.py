@@ -17,7 +17,6 @@ from reference.methods.pls import PartialFit
 from reference.mistakes.record import Variants, as_in, mistake
 from reference.regression import Regression
 
-
 F = TypeVar("F", bound=Fit)
 
 
@@ -342,10 +341,10 @@ def caret_power(model: Regression) -> Variants:
 )
 def integer_dtype(model: Regression) -> Variants:
     yield _with(model, lambda: _each((model.coefficients,), trunc)[0])
-    if model.options.standardise or any(x.denominator > 1 for c in model.raw_columns for x in c):
-        yield model.using(design_columns=lambda _: _each(model.design_columns, trunc))
     if isinstance(model, LeastSquares):
         yield from _slope(model, lambda m: Fraction(m.sxy // m.sxx))
+    if model.options.standardise or any(x.denominator > 1 for c in model.raw_columns for x in c):
+        yield model.using(design_columns=lambda _: _each(model.design_columns, trunc))
 
 
 @mistake(
