@@ -1,0 +1,174 @@
+"""`grader grade`: a class's download in, its reports and gradebooks out."""
+
+import os
+import signal
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.classroom.assignment import Terms, load_assignment
+from grader.classroom.run import Graded, Progress, grade_class
+from grader.cli.options import no_sandbox
+from grader.reports import github, wording
+from grader.reports.terminal import coloured, render_text, wrapped
+from grader.result import exit_status
+from grader.text import clipped
+
+MOST_ROWS = 8
+PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("exercise")
+@click.argument("submissions", type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the reports.")
+@click.option(
+    "--roster", type=PATH, metavar="CSV", help="A class list, Canvas gradebook or Moodle worksheet."
+)
+@click.option("--overrides", type=PATH, metavar="FILE", help="By default, DIR/overrides.yaml.")
+@click.option("--student", metavar="ID", help="Take all of SUBMISSIONS as this student's work.")
+@click.option("--title", default="", help="The assignment's name in the gradebook.")
+@click.option(
+    "--points", type=click.FloatRange(0.01, 10**6), metavar="N", help="Scale totals to be out of N."
+)
+@click.option("--deadline", default="", metavar="TIME", help='Such as "2026-03-01 23:59".')
+@click.option("--timezone", default="", metavar="ZONE", help="Such as Europe/Paris.")
+@click.option("--late-penalty", default="", metavar="N%", help="Of the full marks, for each day.")
+@click.option("--late-cap", default="", metavar="N%", help="The most that lateness costs.")
+@click.option(
+    "--extension", multiple=True, metavar="STUDENT=TIME", help="A student's own deadline."
+)
+@click.option("--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="Default: all cores.")
+@click.option("--regrade", is_flag=True, help="Run every script, even if nothing changed.")
+@click.option("--exit-zero", is_flag=True, help="Exit with 0 even if some did not pass.")
+@no_sandbox
+def grade(
+    exercise: str,
+    submissions: Path,
+    out: Path,
+    roster: Path | None,
+    overrides: Path | None,
+    student: str | None,
+    extension: tuple[str, ...],
+    jobs: int | None,
+    regrade: bool,
+    exit_zero: bool,
+    sandbox: bool,
+    **terms: Any,
+) -> None:
+    """Grade a class and write its reports.
+
+    EXERCISE is an exercise, a folder of exercises or an assignment file. SUBMISSIONS is a folder
+    of files or of students' folders, or a download from Canvas, Moodle or Gradescope.
+    """
+    if unsplit := next((text for text in extension if "=" not in text), None):
+        raise click.BadParameter(f"{unsplit!r} should be STUDENT=TIME", param_hint="--extension")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    extensions = {name.strip(): time for name, _, time in (e.rpartition("=") for e in extension)}
+    assignment = load_assignment(exercise, Terms(extensions=extensions, **terms))
+    with _progress_bar() as progress:
+        graded = grade_class(
+            assignment,
+            submissions,
+            out,
+            roster=roster,
+            overrides=overrides,
+            student=student,
+            jobs=jobs,
+            sandbox=sandbox,
+            regrade=regrade,
+            progress=progress,
+        )
+    feedback = [render_text(result) for result in graded.results] if student else []
+    text = "\n\n".join([*feedback, *("\n".join(part) for part in _summary(graded, out) if part)])
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        root = submissions if submissions.is_dir() else submissions.parent
+        workspace = Path(os.environ.get("GITHUB_WORKSPACE", "."))
+        marks = github.annotations(graded.class_result, root, workspace)
+        text = "\n".join([github.without_commands(text), *marks])
+    if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(step_summary, "a", encoding="utf-8") as file:
+            file.write(github.step_summary(graded.class_result))
+    click.echo(text)
+    status = exit_status({result.verdict for result in graded.results})
+    sys.exit(0 if exit_zero and status == 1 else status)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    with ExitStack() as stack:
+        bar = None
+
+        def progress(done: int, count: int) -> None:
+            nonlocal bar
+            if sys.stderr.isatty():
+                bar = bar or stack.enter_context(
+                    click.progressbar(length=count, label="Grading", show_pos=True, file=sys.stderr)
+                )
+                bar.update(1)
+
+        yield progress
+
+
+def _summary(graded: Graded, out: Path) -> Iterator[list[str]]:
+    whole, results = graded.class_result, graded.results
+    several = len(results) > len(whole.standings)
+    size = len(whole.standings)
+    source = "" if whole.platform == "folder" else f" from {whole.platform}"
+    totals = [one.total for one in whole.standings if one.total is not None]
+    mean = wording.score(sum(totals) / len(totals) if totals else None, whole.max_total)
+    heading = f"{whole.title}: {size} student{'s' * (size != 1)}{source}, mean {mean}"
+    yield [click.style(line, bold=True) for line in wrapped(heading, "")]
+    counts = Counter(result.verdict for result in results)
+    yield [
+        f"  {counts[verdict]:{len(str(len(results)))}} {coloured(sign, verdict)}"
+        for verdict, (sign, _) in wording.VERDICTS.items()
+        if counts[verdict]
+    ]
+    mistakes = Counter(r.diagnoses[0] for r in results if r.diagnoses and r.score is not None)
+    if size > 1 and mistakes:
+        common = ", ".join(f"{id} ({count})" for id, count in mistakes.most_common(3))
+        yield wrapped(f"Commonest mistakes: {common}", "  ", first="")
+
+    def who(student: str, exercise: str) -> str:
+        return f"{student}, {exercise}" if several else student
+
+    def score(points: float | None) -> str:
+        return "no score" if points is None else wording.points(points)
+
+    waiting = [f"{who(r.student, r.exercise)}: {r.reason}" for r in results if r.score is None]
+    yield _listed("No score until you decide, in overrides.yaml", waiting)
+    refused = [f"{file.path} {file.reason}" for file in whole.files if file.outcome == "refused"]
+    yield _listed("Refused", refused)
+    strays = [f.path for f in whole.files if f.outcome == "not graded" and not f.student]
+    yield _listed("Not code, and in no student's name", strays)
+    moves = [
+        f"{who(move.student, move.exercise)}: {score(move.before)} → {score(move.after)}"
+        for move in graded.moves
+    ]
+    yield _listed("Scores that moved since the last run (changes.csv)", moves)
+    yield _listed("Similar code", [", ".join(group.students) for group in whole.alike])
+    yield _listed("Reports that had been edited are kept as", list(map(str, graded.kept)))
+    yield [
+        click.style(line, fg="yellow")
+        for notice in whole.notices
+        for line in wrapped(notice, "  ", first="! ")
+    ]
+    books = [out / name for name in ("grades.csv", "totals.csv", "canvas.csv", "moodle.csv")]
+    yield [
+        *([f"{graded.reused} unchanged since the last run."] if graded.reused else []),
+        f"Class page  {click.format_filename(out / 'index.html')}",
+        *(f"Gradebook   {click.format_filename(book)}" for book in books if book.exists()),
+    ]
+
+
+def _listed(heading: str, rows: list[str]) -> list[str]:
+    shown = [" ".join(clipped(row, 220).split("\n")) for row in rows[:MOST_ROWS]]
+    lines = [line for row in shown for line in wrapped(row, "      ", first="  - ")]
+    more = [f"  and {len(rows) - MOST_ROWS} more"] if len(rows) > MOST_ROWS else []
+    return [f"{heading}:", *lines, *more] if rows else []

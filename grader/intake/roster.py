@@ -1,0 +1,176 @@
+"""The class list: a plain CSV, Canvas's gradebook, or Moodle's grading worksheet."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.class_result import Platform, Sheet, Student
+from grader.errors import GraderError
+from grader.intake.dates import read_time
+from grader.intake.names import folded
+from grader.table import Table, read_table
+
+HEADINGS = {
+    "name": "name fullname studentname student nombre nombrecompleto nom nomcomplet nome naam "
+    "vollstandigername",
+    "first": "firstname first givenname forename vorname prenom voornaam",
+    "last": "lastname last surname familyname nachname nomdefamille apellido apellidos cognome "
+    "sobrenome achternaam",
+    "id": "id studentid userid sid idnumber studentnumber studentno identifier matrikelnummer",
+    "sis_id": "sisuserid",
+    "login": "sisloginid login loginid username user netid github githubusername benutzername",
+    "email": "email emailaddress studentemail mail emailadresse courriel correo correoelectronico",
+    "section": "section",
+    "submitted": "submitted submittedat submissiontime",
+    "extension": "extension deadline due",
+}
+IDENTIFYING = ("name", "last", "id", "sis_id", "login", "email")
+NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+PARTICIPANT = re.compile(r"[^\d@]+(\d+)")
+CANVAS_OWN_ROWS = ("pointspossible", "studenttest", "teststudent", "")
+
+
+class Roster(Struct, frozen=True):
+    students: list[Student]
+    platform: Platform = "folder"
+    """The platform whose own ids these are."""
+    sheet: Sheet | None = None
+
+
+def read_roster(path: Path, title: str, timed: bool) -> Roster:
+    """Read a roster. `title` finds Canvas's column, and times are read only if `timed`."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise GraderError(f'{path}: a workbook. Save it as CSV (in Excel, "CSV UTF-8").')
+    table = read_table(path, _is_header, "a column such as name, id, username or email")
+    columns = _columns(table.header)
+    worksheet = _worksheet(table)
+    start = " ".join(map(folded, table.header))
+    canvas = bool(re.match(r"(student|lastname firstname) id (sis\w+ .*)?section\b", start))
+    sheet = None
+    if worksheet:
+        columns, sheet = worksheet
+    elif any(folded(heading) == "scale" for heading in table.header):
+        raise GraderError(f"{path}: this Moodle assignment is graded on a scale. Use points.")
+    elif not any(field in columns for field in IDENTIFYING):
+        raise GraderError(f"{path}: found no column such as name, id, username or email")
+    elif canvas and (sheet := _canvas_column(table, title)):
+        columns["grade"] = sheet.grade
+    platform: Platform = "Moodle" if worksheet else "Canvas" if canvas else "folder"
+    lines = {
+        line: _student(f"{path}:{line}", row, columns, timed, platform)
+        for line, row in table.rows.items()
+        if row != table.header
+        and not (canvas and folded(row[0]) in CANVAS_OWN_ROWS)
+        and any(row[columns[field]] for field in IDENTIFYING if field in columns)
+    }
+    if not lines:
+        raise GraderError(f"{path}: lists no students")
+    first_lines: dict[tuple[str, ...], int] = {}
+    for line, one in lines.items():
+        key = (one.id,) if one.id else (one.login, one.email, one.name)
+        if (first := first_lines.setdefault(key, line)) != line and lines[first] != one:
+            raise GraderError(f"{path}:{line}: {one.id or one.name} is also on line {first}")
+    return Roster(list(dict.fromkeys(lines.values())), platform, sheet)
+
+
+def _columns(header: Sequence[str]) -> dict[str, int]:
+    found = [folded(heading) for heading in header]
+    columns = {}
+    for field, headings in HEADINGS.items():
+        if heading := next((h for h in headings.split() if h in found), None):
+            columns[field] = found.index(heading)
+    if "student" in found and found.index("student") not in columns.values():
+        columns.setdefault("login", found.index("student"))
+    if "first" in columns and "last" not in columns and "name" in columns:
+        columns["last"] = columns.pop("name")  # German and French lists: Vorname and Name
+    return columns
+
+
+def _is_header(row: list[str]) -> bool:
+    # A worksheet in any language has a long row of headings with no digit in them.
+    wide = sum(map(bool, row)) >= 7 and not re.search(r"\d", "".join(row))
+    return wide or any(field in _columns(row) for field in IDENTIFYING)
+
+
+def _student(
+    where: str, row: list[str], columns: dict[str, int], timed: bool, platform: Platform
+) -> Student:
+    cells = dict.fromkeys((*HEADINGS, "grade"), "") | {f: row[at] for f, at in columns.items()}
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", id := cells["id"], re.IGNORECASE):
+        raise GraderError(f"{where}: the id {id} was rounded by a spreadsheet. Save it as text.")
+
+    def time(field: str) -> datetime | None:
+        try:
+            return read_time(cells[field]) if timed and cells[field].strip("-") else None
+        except ValueError as error:
+            raise GraderError(f"{where}: {error}") from None
+
+    name = cells["name"] or f"{cells['first']} {cells['last']}".strip()
+    return Student(
+        name or cells["login"] or id or cells["email"] or cells["sis_id"],
+        login=cells["login"],
+        email=cells["email"],
+        sis_id=cells["sis_id"] or (id if platform == "folder" else ""),
+        canvas_id=id if platform == "Canvas" else "",
+        moodle_id=re.sub(r"\D", "", id) if platform == "Moodle" else "",
+        section=cells["section"],
+        submitted=time("submitted"),
+        extension=time("extension"),
+        grade=cells["grade"],
+    )
+
+
+def _number(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
+
+
+def _canvas_column(table: Table, title: str) -> Sheet | None:
+    points = next((row for row in table.rows.values() if folded(row[0]) == "pointspossible"), None)
+    named = [
+        at
+        for at, heading in enumerate(table.header)
+        if (found := re.fullmatch(r"(.*) \(\d+\)", heading))
+        and folded(title) in (folded(found[1]), folded(heading))
+    ]
+    if len(named) != 1:
+        return None
+    return Sheet(
+        "Canvas", table.header, [], named[0], _number(points[named[0]]) if points else None
+    )
+
+
+def _worksheet(table: Table) -> tuple[dict[str, int], Sheet] | None:
+    """Moodle translates the headings but keeps their order, so columns are found by content."""
+    rows = list(table.rows.values())
+    if len(table.header) < 6 or not rows or not all(PARTICIPANT.fullmatch(row[0]) for row in rows):
+        return None
+    cells = [set(column) for column in zip(*rows, strict=True)]
+    maxima = [
+        at
+        for at in range(2, len(cells) - 1)
+        if len(cells[at]) == 1 and _number(rows[0][at])
+        if all(not cell or NUMBER.fullmatch(cell) for cell in cells[at - 1])
+    ]
+    times = [
+        at
+        for at in range(maxima[-1] + 1 if maxima else len(cells), len(cells))
+        if re.search("[(（]", table.header[at])
+        or all(re.fullmatch(r"-|.*\d{4}.*\d:\d\d.*", cell) for cell in cells[at])
+    ]
+    if not times:
+        return None
+    most = maxima[-1]
+    columns = {"id": 0, "grade": most - 1}
+    if most > 3:  # anonymous marking leaves the name out
+        columns["name"] = 1
+    if emails := [at for at in range(1, most) if "@" in rows[0][at]]:
+        columns["email"] = emails[-1]
+    if "login" in (known := _columns(table.header)):
+        columns["login"] = known["login"]
+    if len(times) > 1 or "submission" in table.header[times[0]]:
+        columns["submitted"] = times[0]
+    feedback = times[-1] + 1 if times[-1] + 1 < len(cells) else None
+    return columns, Sheet("Moodle", table.header, rows, most - 1, _number(rows[0][most]), feedback)

@@ -1,0 +1,91 @@
+"""The class's page, which says what to teach next."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from grader.class_result import ClassResult, Standing
+from grader.reports import html, wording
+from grader.result import Result
+
+BINS = 10
+MOST_MISTAKES = 12
+MOST_FILES = 500
+
+
+class Mistake(NamedTuple):
+    id: str
+    title: str
+    """The exercise's."""
+    example: str
+    """The commonest wording of its message."""
+    students: list[Standing]
+
+
+class Bar(NamedTuple):
+    label: str
+    students: int
+
+
+class Overview(NamedTuple):
+    title: str
+    max_score: float
+    mean: float | None
+    verdicts: Counter[str]
+
+
+def render(graded: ClassResult) -> str:
+    standings = graded.standings
+    totals = sorted(one.total for one in standings if one.total is not None)
+    middle = totals[(len(totals) - 1) // 2 : len(totals) // 2 + 1]
+    by_exercise = zip(*(one.results for one in standings), strict=True)
+    unused = [file for file in graded.files if file.outcome in ("not graded", "refused")]
+    return (
+        html.environment()
+        .get_template("class.html")
+        .render(
+            graded=graded,
+            mean=_mean(totals),
+            median=_mean(middle),
+            verdicts=Counter(result.verdict for result in graded.results),
+            spread=_spread(totals, graded.max_total),
+            exercises=[_overview(results) for results in by_exercise],
+            mistakes=_mistakes(standings),
+            most_mistakes=MOST_MISTAKES,
+            queue=[(one, r) for one in standings for r in one.results if r.score is None],
+            pages={one.label: one.page for one in standings},
+            unused=sorted(unused, key=lambda file: file.outcome != "refused"),
+            most_files=MOST_FILES,
+        )
+    )
+
+
+def _mean(scores: list[float]) -> float | None:
+    return sum(scores) / len(scores) if scores else None
+
+
+def _spread(totals: list[float], most: float) -> list[Bar]:
+    """Students in each tenth of the marks, with full marks on their own."""
+    counts = Counter(int(round(total / most, 6) * BINS + 1e-9) for total in totals)
+    return [Bar(f"{at * 100 // BINS}", counts[at]) for at in range(BINS + 1)]
+
+
+def _overview(results: tuple[Result, ...]) -> Overview:
+    scores = [result.score for result in results if result.score is not None]
+    verdicts: Counter[str] = Counter(result.verdict for result in results)
+    return Overview(results[0].title, results[0].max_score, _mean(scores), verdicts)
+
+
+def _mistakes(standings: tuple[Standing, ...]) -> list[Mistake]:
+    """Headline diagnoses, commonest first."""
+    found = defaultdict(list)
+    for standing in standings:
+        for result in standing.results:
+            if result.verdict in ("format", "wrong", "error", "limit"):
+                id = result.notes[0].id if result.notes else ""
+                name = id or wording.VERDICTS[result.verdict][1]
+                found[name, result.title, result.exercise].append((standing, result.reason))
+    mistakes = [
+        Mistake(id, title, Counter(r for _, r in made).most_common(1)[0][0], [s for s, _ in made])
+        for (id, title, _), made in found.items()
+    ]
+    return sorted(mistakes, key=lambda mistake: (-len(mistake.students), mistake[:2]))
