@@ -15,6 +15,7 @@ from grader import cache
 from grader.cases.plan import Plan, input_of, probe_of
 from grader.cases.returned import output_of
 from grader.errors import SandboxError, SpecError
+from grader.judge.attempts import Trial
 from grader.judge.verdict import Judge, blank, unmarked
 from grader.result import Note, Plot, Result
 from grader.sandbox.pool import Sandbox
@@ -71,6 +72,9 @@ class Grader:
     def runs(self, exercise: Exercise, program: Program, inputs: Sequence[Input]) -> list[Run]:
         return run_all(self._sandbox(exercise.packages), program, inputs)
 
+    def trial(self, plan: Plan, submission: Submission) -> Trial:
+        return hold_trial(self._sandbox(plan.exercise.packages), plan, submission)
+
     def prepare(self, exercise: Exercise) -> Plan:
         """Work out the hidden data and its answers now. Raises `SpecError` if there are none."""
         return self._judge(exercise).plan
@@ -107,7 +111,7 @@ class Grader:
         try:
             with self._turns:
                 judge = self._judge(self.for_student(exercise, submission.student))
-                trial = hold_trial(self._sandbox(exercise.packages), judge.plan, submission)
+                trial = self.trial(judge.plan, submission)
             result = judge.result(submission, trial)
         except SpecError:
             raise

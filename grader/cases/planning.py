@@ -143,6 +143,6 @@ def _within(case: Case, exercise: Exercise, names: tuple[str, ...]) -> bool:
 
 
 def _points(plan: Plan) -> tuple[float, ...]:
-    """A solution's other outputs can reveal more values than the spec shows. They share the total."""
+    """A solution's other outputs can reveal more values, which then share the same total."""
     weights = [plan.exercise.points.get(value.label, 1.0) for value in plan.answer.values]
     return tuple(weight * plan.exercise.max_score / (sum(weights) or 1) for weight in weights)

@@ -34,14 +34,19 @@ def visible_output(exercise: Exercise, runner: Runner) -> str:
     return output_of(exercise, run)
 
 
-def check_expected(exercise: Exercise, output: str) -> None:
+def mismatch(exercise: Exercise, written: str, output: str) -> str:
+    """How an author's expected output differs from the solution's. Empty if it does not."""
     (answer,) = from_outputs([output], exercise.decimals, list(exercise.choices))
-    cause = disagreement(answer, exercise.expected_stdout)
     if exercise.function:  # which prints nothing, so the author may label its values freely
-        expected, returned = (tokenize(text) for text in (exercise.expected_stdout, output))
-        if agrees(*(tuple(numbers(items(t))) for t in (expected, returned)), exercise.decimals):
-            return
-    if cause:
+        texts = written, output
+        expected, returned = (tuple(numbers(items(tokenize(text)))) for text in texts)
+        if returned and agrees(expected, returned, exercise.decimals):
+            return ""
+    return disagreement(answer, written)
+
+
+def check_expected(exercise: Exercise, output: str) -> None:
+    if cause := mismatch(exercise, exercise.expected_stdout, output):
         message = f"`expected_stdout` disagrees with `solution`: {cause}."
         advice = "`grader verify --update` rewrites it."
         raise SpecError(exercise.problem("expected_stdout", f"{message} {advice}"))

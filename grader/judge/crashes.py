@@ -44,7 +44,7 @@ FAMILIES = (
     Family(
         "not-utf8",
         rf"{SYNTAX}: .*(?:'utf-8' codec|Non-UTF-8|invalid or missing encoding)",
-        "The file holds an accent or a symbol, but is not saved as UTF-8, so Python cannot read it.",
+        "The file holds an accent or a symbol but is not UTF-8, so Python cannot read it.",
         "Save it again with the encoding UTF-8.",
     ),
     Family(

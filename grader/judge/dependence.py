@@ -11,7 +11,7 @@ from typing import Literal
 
 from grader.cases.plan import Plan
 from grader.judge.attempts import Attempt, Facts, failures, is_frozen, might_be_tie
-from grader.output.answer import Value
+from grader.output.answer import UNDISCLOSED, Value
 from grader.output.precision import agrees, numbers
 from grader.spec.data import NUMBER, cells, numeric
 
@@ -19,6 +19,9 @@ Standing = Literal["right", "unchecked", "wrong"]
 
 
 def standing(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> Standing:
+    if plan.answer.values[index].text == UNDISCLOSED and plan.exercise.choices:
+        chosen = attempts[0].found[index].text.lower()
+        return "unchecked" if chosen in map(str.lower, plan.exercise.choices) else "wrong"
     failed = failures(attempts, index)
     if len(plan.cases) > 1 and plan.cases[1].answer is None:
         return _without_answers(plan, facts, attempts, index)

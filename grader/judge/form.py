@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import islice, zip_longest
-from os.path import commonprefix
 
 from grader.judge.attempts import Attempt
 from grader.judge.phrases import said
@@ -86,7 +85,7 @@ def difference(attempt: Attempt) -> str:
     """The first lines that differ, with spaces as `·` and a caret where they part."""
     wanted = attempt.answer.text.split("\n")[:MOST_LINES]
     seen = normalised(attempt.output).split("\n")[:MOST_LINES]
-    steps = SequenceMatcher(None, *(_unpadded(lines) for lines in (wanted, seen))).get_opcodes()
+    steps = SequenceMatcher(None, _unpadded(wanted), _unpadded(seen)).get_opcodes()
     pairs = (
         pair
         for kind, a, b, c, d in steps
@@ -106,7 +105,7 @@ def _contrast(wanted: str | None, seen: str | None) -> str:
     if wanted is None or seen is None:
         heading = "extra   " if wanted is None else "absent  "
         return f"{heading}  {clipped(right or yours or '(an empty line)', WIDTH)}"
-    at = len(commonprefix([right, yours]))
+    at = next((i for i, pair in enumerate(zip_longest(right, yours)) if pair[0] != pair[1]), 0)
     start = at - WIDTH // 2 if at > WIDTH - 10 else 0
     right, yours = (clipped(line[start:], WIDTH) for line in (right, yours))
     return f"expected  {right}\nprinted   {yours}\n{' ' * (10 + at - start)}^"

@@ -7,6 +7,7 @@ from grader.cases.plan import Plan
 from grader.judge import dependence
 from grader.judge.attempts import Attempt, Trial, failures, is_frozen
 from grader.judge.phrases import listed, said, sets
+from grader.output.answer import UNDISCLOSED
 from grader.output.precision import numbers
 from grader.result import Note, Status
 
@@ -173,7 +174,7 @@ class Marking:
             parts.append(self.rework().comparison(self.visible))
             step = "Print your design matrix and its shape, then check each step that uses it."
         if not wrong:
-            step = "Look for a typed number that should be computed, or a step that only suits this data."
+            step = "Look for a typed number that should be computed, or a lucky shortcut."
         elif self.visible.found[values[0]].text in self.plan.exercise.choices:
             step = "Read the question again, and test your choice on a small example."
         return Note("", " ".join(filter(None, parts)), step)
@@ -186,7 +187,11 @@ class Marking:
                 f"{said(labels, 'is', 'are')} right for your own coefficients, so {earn} points."
             )
             yield Note("", message, "Fix the fit and the rest will follow.")
-        if unchecked := self.having("unchecked"):
+        unchecked = self.having("unchecked")
+        if chosen := [i for i in unchecked if self.plan.answer.values[i].text == UNDISCLOSED]:
+            message = "This copy of the exercise does not know the right choice."
+            yield Note("", message, "Hand the script in, and your instructor's copy will mark it.")
+        if unchecked := [index for index in unchecked if index not in chosen]:
             yield Note(
                 "",
                 f"{said(self.labels(unchecked), 'is', 'are')} right for the visible data and "

@@ -124,3 +124,10 @@ NOT_CONVERGED = Slip(
     "Let it run until the change in each step is far smaller than the last printed place.",
     habit="iterates",
 )
+
+IDS = (
+    *(slip.id for slip in (*SLIPS, NOT_CONVERGED)),
+    *("hardcoded", "missing-line", "many-guesses", "swapped-values", "changed-data"),
+    *("forbidden-method", "required-method"),
+)
+"""The diagnoses of a `wrong` result that need no reference."""

@@ -11,10 +11,11 @@ from grader.cases.plan import Plan
 from grader.judge.attempts import Attempt, Facts, Trial
 from grader.judge.marking import Marking
 from grader.judge.phrases import listed
+from grader.output.answer import UNDISCLOSED
 from grader.result import Example, Mark, Note, Plot, Result, Status, Verdict
 from grader.sandbox.records import Run
 from grader.spec.data import as_code
-from grader.spec.exercise import UNDISCLOSED, Exercise
+from grader.spec.exercise import Exercise
 from grader.submission import Submission
 from grader.text import clipped
 

@@ -10,6 +10,8 @@ from grader.output.groups import groups, label_of
 from grader.output.tokens import Token, items, normalised, tokenize
 
 Items = tuple[float | str, ...]
+UNDISCLOSED = "?"
+"""Stands for a concept question's answer wherever students can see it."""
 VERDICT_WORDS = {"true", "false", "yes", "no", "none"}
 
 
@@ -117,7 +119,8 @@ def _lines(tokens: list[Token]) -> Iterator[tuple[int, int]]:
 
 def _choices(tokens: list[Token], choices: Sequence[str]) -> list[tuple[int, int]]:
     ends = [stop for start, stop in _lines(tokens) if start < stop]
-    return [(stop - 1, stop) for stop in ends if tokens[stop - 1].text in choices]
+    options = (*choices, UNDISCLOSED) if choices else ()
+    return [(stop - 1, stop) for stop in ends if tokens[stop - 1].text in options]
 
 
 def _introduces(tokens: list[Token], index: int) -> bool:

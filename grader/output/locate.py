@@ -155,24 +155,21 @@ def _numbers(
         size = sum(len(wanted[index].numbers) for index in group.tokens)
         runs = [run for run in by_key.get(group.key, []) if len(run) == size and group.key]
         if keys.count(group.key) > 1:
-            runs = (
-                [runs[keys[:position].count(group.key)]] * 1
-                if len(runs) == keys.count(group.key)
-                else []
-            )
+            nth = keys[:position].count(group.key)
+            runs = [runs[nth]] if len(runs) == keys.count(group.key) else []
         offset = 0
-        for token in group.tokens if runs else ():
-            if (index := first_token.get(token)) is not None:
+        for at in group.tokens if runs else ():
+            if (index := first_token.get(at)) is not None:
                 tries = [run[offset : offset + len(values[index].items)] for run in runs]
                 chosen[index] = tries[-1]
                 if _are_guesses(tries, values[index]):
                     guessed.add(index)
-            offset += len(wanted[token].numbers)
+            offset += len(wanted[at].numbers)
 
-    if len(chosen) < len(values) and (in_order := _deal(values, every)):
-        # Labels such as beta1 and beta2, counted from one, clash with the answer's.
-        if all(_fits(in_order[index], value) for index, value in values.items()):
-            chosen = in_order
+    # Labels such as beta1 and beta2, counted from one, clash with the answer's.
+    in_order = _deal(values, every) if len(chosen) < len(values) else {}
+    if in_order and all(_fits(in_order[index], value) for index, value in values.items()):
+        chosen = in_order
     claimed = {cell for run in chosen.values() for cell in run}
     by_value = []
     for index in sorted(values.keys() - chosen.keys(), key=lambda i: -len(values[i].items)):

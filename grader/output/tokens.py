@@ -108,7 +108,7 @@ def _unwrap_array(tokens: list[Token], text: str) -> None:
 
 
 def items(tokens: list[Token]) -> tuple[float | str, ...]:
-    """The numbers and words in a stretch of tokens. Marks count only where there is nothing else."""
+    """The numbers and words among some tokens. Marks count only where there is nothing else."""
     found: list[float | str] = []
     for token in tokens:
         found += [token.text] if token.kind == "word" else token.numbers

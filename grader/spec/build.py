@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -11,6 +12,7 @@ from grader.errors import GraderError, SpecError
 from grader.output.answer import Answer, from_outputs
 from grader.output.groups import key_of
 from grader.output.locate import disagreement, locate
+from grader.output.tokens import normalised
 from grader.spec import data as items
 from grader.spec.consistency import inconsistencies
 from grader.spec.data_file import inside, read_columns
@@ -44,10 +46,8 @@ class Problems:
                 self.add(key, str(error))
 
 
-def build(
-    document: Document, exercise_id: str, digest: str, *, trust: str = "expected"
-) -> Exercise:
-    """With `trust="reference"`, `expected_stdout` is replaced and not checked."""
+def build(document: Document, exercise_id: str, digest: str, *, update: bool = False) -> Exercise:
+    """With `update`, a reference's answer replaces `expected_stdout`."""
     spec, found = document.salvage(Spec)
     if spec is None:
         raise SpecError(*found)
@@ -68,7 +68,7 @@ def build(
         if model:
             with problems.at("output"):
                 exact = _render(spec.output, spec, model, data)
-                if trust == "reference":
+                if update:
                     spec = replace(spec, expected_stdout=exact.text + "\n")
                 answer = _reconcile(exact, spec.expected_stdout, problems)
         for index, mistake in enumerate(spec.mistakes):
@@ -84,7 +84,7 @@ def build(
 
     name, *arguments = re.findall(r"\w+", spec.function) or [""]
     table = spec.data if isinstance(spec.data, str) else ""
-    fields = asdict(spec) | {
+    fields: dict[str, Any] = asdict(spec) | {
         "data": data,
         "table": table,
         "headers": headers,
@@ -151,7 +151,7 @@ def _reconcile(exact: Answer, expected: str, problems: Problems) -> Answer:
         return exact
     found = zip(exact.values, locate(exact, expected).found, strict=True)
     values = tuple(replace(value, text=printed.text) for value, printed in found)
-    return Answer(from_outputs([expected], 0)[0].text, values, exact=True)
+    return Answer(normalised(expected), values, exact=True)
 
 
 def _points(spec: Spec, answer: Answer, problems: Problems) -> dict[str, float]:

@@ -85,8 +85,8 @@ class Document(msgspec.Struct, frozen=True):
         info = msgspec.inspect
         while isinstance(kind, info.Metadata):
             kind = kind.type
-        options = kind.types if isinstance(kind, info.UnionType) else (kind,)
-        options = [o.type if isinstance(o, info.Metadata) else o for o in options]
+        union = kind.types if isinstance(kind, info.UnionType) else (kind,)
+        options: list[Any] = [o.type if isinstance(o, info.Metadata) else o for o in union]
         structs = [option for option in options if isinstance(option, info.StructType)]
         if isinstance(value, dict) and structs:
             yield from self._check_struct(key, value, structs)
@@ -137,7 +137,7 @@ def nearest(name: str, known: list[str]) -> str:
 
 
 def _kind(value: Any) -> str:
-    return {str: "str", list: "array", dict: "object"}.get(type(value), "null")
+    return "array" if isinstance(value, list) else "object" if isinstance(value, dict) else "null"
 
 
 def _mismatch(value: Any, options: list[Any]) -> str:
@@ -145,13 +145,13 @@ def _mismatch(value: Any, options: list[Any]) -> str:
     info = msgspec.inspect
     wanted = []
     for option in options:
-        plain: Any = {info.StrType: str, info.BoolType: bool}.get(type(option))
+        plain: Any = {"StrType": str, "BoolType": bool}.get(type(option).__name__)
         if isinstance(option, info.IntType | info.FloatType):
             bounds = {
                 n: b for n in ("gt", "ge", "lt", "le") if (b := getattr(option, n)) is not None
             }
             number = int if isinstance(option, info.IntType) else float
-            plain = Annotated[number, msgspec.Meta(**bounds)]  # type: ignore[valid-type]
+            plain = Annotated[number, msgspec.Meta(**bounds)]
             words = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
             limits = " and ".join(f"{words[name]} {bound:g}" for name, bound in bounds.items())
             wanted.append(KINDS[number.__name__] + (f", {limits}" if limits else ""))

@@ -1,18 +1,16 @@
 """A checked exercise, as plain data."""
 
+import re
 from typing import Any
 
 from msgspec import Struct
 
-from grader.output.answer import Answer
+from grader.output.answer import UNDISCLOSED, Answer
 from grader.sandbox.records import Limits
 from grader.spec.rules import AuthorsMistake, Hidden
 
 Data = dict[str, Any]
 """Text or nested lists of text, by name. Numbers stay decimal text, so 0.1 is exactly 1/10."""
-
-UNDISCLOSED = "?"
-"""Stands for a concept question's answer wherever students can see it."""
 
 
 class Exercise(Struct, frozen=True, kw_only=True):
@@ -79,16 +77,12 @@ class Exercise(Struct, frozen=True, kw_only=True):
     @property
     def shown_stdout(self) -> str:
         """The expected output without the answer to a concept question."""
-        lines = self.expected_stdout.split("\n")
-        for value in self.answer.values:
-            if value.text in self.choices:
-                lines = [
-                    line.rstrip().removesuffix(value.text) + UNDISCLOSED
-                    if line.replace(":", " ").replace("=", " ").split()[-1:] == [value.text]
-                    else line
-                    for line in lines
-                ]
-        return "\n".join(lines)
+        return self.undisclosed(self.expected_stdout)
+
+    def undisclosed(self, text: str) -> str:
+        """Output, or its template, with any choice that ends a line blanked."""
+        pattern = rf"(?m)(?<![\w.])(?:{'|'.join(self.choices)})[ \t]*$"
+        return re.sub(pattern, UNDISCLOSED, text) if self.choices else text
 
     def problem(self, key: str, message: str) -> str:
         return f"{self.path}:{self.lines.get(key, 1)}: {message}"

@@ -94,8 +94,8 @@ class Template:
         for match in MARKED.finditer(marked):
             if int(match[1]) < len(rendering.shown):
                 text += marked[done : match.start()]
-                span = len(text), len(text) + len(match[2])
-                shown.append(Shown(*span, *rendering.shown[int(match[1])]))
+                end = len(text) + len(match[2])
+                shown.append(Shown(len(text), end, *rendering.shown[int(match[1])]))
                 text, done = text + match[2], match.end()
         return text + marked[done:], shown
 

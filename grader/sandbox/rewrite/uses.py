@@ -56,7 +56,7 @@ def _references(nodes: list[ast.AST], own: set[str]) -> Iterator[tuple[int, tupl
     def resolve(node: ast.AST) -> tuple[str, ...]:
         tail: tuple[str, ...] = ()
         while isinstance(node, ast.Attribute):
-            node, tail = node.value, (node.attr, *tail)
+            tail, node = (node.attr, *tail), node.value
         if isinstance(node, ast.Name):
             if node.id in aliases:
                 head = aliases[node.id]
@@ -67,9 +67,8 @@ def _references(nodes: list[ast.AST], own: set[str]) -> Iterator[tuple[int, tupl
         return (UNKNOWN, *(part for part in tail if part not in own))
 
     for node in nodes:
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
-            if (path := resolve(node.value))[0] != UNKNOWN:
-                aliases.setdefault(node.targets[0].id, path)
+        if isinstance(node, ast.Assign) and (path := resolve(node.value))[0] != UNKNOWN:
+            aliases.setdefault(getattr(node.targets[0], "id", ""), path)
     for node in nodes:
         if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
             yield node.lineno, resolve(node)

@@ -1,0 +1,82 @@
+"""What students get: a handout, a starter, and a spec with nothing private in it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from grader.author.writing import dump
+from grader.errors import GraderError
+from grader.files import write_atomically
+from grader.reports.html import handout_page
+from grader.spec.document import read_document
+from grader.spec.exercise import Exercise
+
+HEADING = "# The students' copy of this exercise, written by `grader release`.\n"
+PUBLIC = (
+    *("title", "position", "prompt", "data", "starter", "expected_stdout", "reference", "output"),
+    *("decimals", "stdin", "function", "choices", "hints", "points", "format_penalty", "forbid"),
+    *("require", "packages", "limits"),
+)
+"""A key that is not listed stays private."""
+PUBLIC_HIDDEN = ("sets", "ranges", "rows", "fixed")
+
+
+def release(exercise: Exercise, out: Path) -> list[Path]:
+    files = {
+        "exercise.yaml": HEADING + dump(_public(exercise)),
+        "handout.html": handout_page(exercise),
+        f"{exercise.id}.py": exercise.starter,
+        f"{exercise.id}.ipynb": _notebook(exercise),
+        **exercise.files,
+    }
+    spec = out / "exercise.yaml"
+    is_ours = spec.is_file() and spec.read_bytes().startswith(HEADING.encode())
+    if not is_ours and (taken := [name for name in files if (out / name).exists()]):
+        raise GraderError(f"{out / taken[0]} already exists. Choose another folder for --out.")
+    for name, text in files.items():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(out / name, text)
+    return [out / name for name in files]
+
+
+def _public(exercise: Exercise) -> dict[str, Any]:
+    written = read_document(Path(exercise.path)).value
+    written |= {
+        "data": exercise.table or exercise.data,
+        "starter": exercise.starter,
+        "expected_stdout": exercise.shown_stdout,
+        "output": exercise.undisclosed(exercise.output),
+    }
+    hidden = written.get("hidden") or {}
+    # A `change` quotes the solution, and a wrong choice's message rules that choice out.
+    mistakes = [entry for entry in written.get("mistakes") or () if not entry.get("change")]
+    keys = {key: written.get(key) for key in PUBLIC} | {
+        "hidden": {key: hidden[key] for key in PUBLIC_HIDDEN if key in hidden},
+        "mistakes": mistakes if exercise.reference and not exercise.choices else [],
+        "seed": "practice",
+    }
+    return {key: value for key, value in keys.items() if value or key == "starter"}
+
+
+def _notebook(exercise: Exercise) -> str:
+    choices = "".join(f"\n- **{letter}**: {text}" for letter, text in exercise.choices.items())
+    expected = f"Expected output:\n\n```\n{exercise.shown_stdout.rstrip()}\n```"
+    lesson = "\n\n".join((f"# {exercise.title}", exercise.prompt + choices, expected))
+    code: dict[str, Any] = {
+        "cell_type": "code",
+        "execution_count": None,
+        "outputs": [],
+        "source": exercise.starter,
+    }
+    notebook = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}
+        },
+        "cells": [
+            {"id": "lesson", "metadata": {}, "cell_type": "markdown", "source": lesson},
+            {"id": "starter", "metadata": {}, **code},
+        ],
+    }
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"

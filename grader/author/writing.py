@@ -1,0 +1,43 @@
+"""YAML as an author would type it."""
+
+import json
+from typing import Any
+
+import yaml
+
+from grader.spec.data import NUMBER
+
+
+def block(text: str, indent: str = "  ") -> str:
+    """Text as the value of a key: a literal block where YAML allows one, else a quoted string."""
+    lines = text.rstrip("\n").split("\n")
+    if lines[0][:1] in ("", " ") or not all(line.replace("\t", "").isprintable() for line in lines):
+        return json.dumps(text)
+    return "|\n" + "\n".join(indent + line if line else "" for line in lines)
+
+
+class Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        if NUMBER.fullmatch(data):  # Specs keep numbers as text, so these need no quotes.
+            return self.represent_scalar(self.resolve(yaml.ScalarNode, data, (True, False)), data)
+        return self.represent_scalar("tag:yaml.org,2002:str", data, "|" if "\n" in data else None)
+
+
+Dumper.add_representer(str, Dumper.represent_str)
+
+
+def dump(keys: dict[str, Any]) -> str:
+    def one(key: str) -> str:
+        flow = None if isinstance(keys[key], dict) else False
+        return yaml.dump(
+            {key: keys[key]},
+            Dumper=Dumper,
+            default_flow_style=flow,
+            allow_unicode=True,
+            sort_keys=False,
+        )
+
+    return "".join(map(one, keys))
