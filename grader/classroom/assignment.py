@@ -101,7 +101,8 @@ def _read(file: Path) -> tuple[list[Part], Terms]:
     keys = document.convert(AssignmentKeys)
     terms = Terms(**{key: getattr(keys, key) for key in Terms.__struct_fields__})
     _policy(terms, document.problem)
-    parts, problems = [], []
+    parts = []
+    problems: list[str] = []
     for at, entry in enumerate(keys.exercises):
         part = PartKeys(entry) if isinstance(entry, str) else entry
         beside = file.parent / part.exercise

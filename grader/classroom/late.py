@@ -45,7 +45,7 @@ def days_late(
     deadline = extension or policy.deadline
     if not (submitted and deadline):
         return int(marked_late and not extension)
-    zone = policy.timezone or deadline.tzinfo or (policy.deadline and policy.deadline.tzinfo)
+    zone = policy.timezone or deadline.tzinfo or (policy.deadline or deadline).tzinfo
     if submitted.tzinfo and not zone:
         raise GraderError(
             f"the deadline {deadline:%Y-%m-%d %H:%M} needs a time zone to be compared with the "

@@ -149,11 +149,14 @@ def output_folder(folder: Path, recognised: bool) -> Iterator[Output]:
         raise GraderError(f"{path}: damaged ({error}). Delete it to grade afresh.") from None
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
+def _connect(path: Path, may_rebuild: bool = True) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
     try:
         database.executescript(SCHEMA)
-    except sqlite3.Error:
+    except sqlite3.Error as error:
         database.close()
-        raise
+        if isinstance(error, sqlite3.OperationalError) or not may_rebuild:
+            raise
+        path.unlink()  # damaged, which costs only the time to grade again
+        return _connect(path, may_rebuild=False)
     return database

@@ -169,9 +169,7 @@ def _merged(own: Student, row: Student) -> Student:
 
 
 def _data_id(platform: Platform, student: Student, handin: Handin) -> str:
-    if platform == "folder":
-        return handin.students[0].name
-    if platform == "Gradescope":
+    if platform in ("folder", "Gradescope"):
         return handin.students[0].email or handin.students[0].name
     return student.login or student.email
 

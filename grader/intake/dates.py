@@ -30,13 +30,15 @@ def read_time(text: str) -> datetime:
 
     Raises ValueError with the cause.
     """
-    date = text.strip().casefold()
+    date = re.sub(r"(?<![\d:])(\d\d?) ?([ap]m)\b", r"\1:00\2", text.strip().casefold())
     clock = CLOCK.search(date)
     date = date[: clock.start()] if clock else date
     numbers = re.findall(r"\d+", date)
     months = [MONTHS[word] for word in re.findall(r"[^\W\d]+", date) if word in MONTHS]
     lengths = [len(number) for number in numbers]
     try:
+        if re.search("noon|night", date):
+            raise ValueError("the hour should be in figures")
         if len(months) == 1 and sorted(lengths) in ([1, 4], [2, 4]):
             day, year = sorted(map(int, numbers))
             month = months[0]

@@ -114,7 +114,7 @@ def _is_class(folder: str, units: dict[str, list[File]], exercises: Collection[s
         return True
     work = [top for top in units if _is_work(top, units[top])]
     own = sum(is_own_name(stem(top), exercises) for top in work)
-    return len(work) > 1 and own * 2 < len(work) - 1
+    return len(work) > 1 and own * 2 < len(work)
 
 
 def _student_first(file: File, exercises: Collection[str]) -> File:

@@ -21,7 +21,12 @@ SET_ASIDE = re.compile(
     re.IGNORECASE,
 )
 USUAL = ("solution", "submission", "answer", "main")
-PARTS = re.compile(r"src|lib|code|tests?|data|docs?|notebooks?|helpers?|utils?|(hw|q|ex|lab)\d+")
+OWN_WORDS = re.compile(
+    r"(?:[\W\d_]|src|lib|code|tests?|data|docs?|notebook|helpers?|utils?|tools|plot|script|fit|line"
+    r"|regression|hw|homework|work|ex|exercise|lab|part|solution|submission|answer|main|attempt|try"
+    r"|version|draft|final|old|new|copy|my|one|two|first|second|other|(?<![a-z])[a-fqv](?![a-z]))+"
+)
+"""A name made only of these is that of a part of someone's work, and not of a person."""
 
 
 def folded(name: str) -> str:
@@ -46,6 +51,5 @@ def name_pattern(name: str) -> re.Pattern[str]:
 
 
 def is_own_name(name: str, exercises: Collection[str]) -> bool:
-    """Whether a name is that of a part of someone's work, and so not of a person."""
-    usual = any(name_pattern(known).fullmatch(name) for known in (*USUAL, *exercises))
-    return usual or bool(PARTS.fullmatch(name.lower()))
+    worded = OWN_WORDS.fullmatch(name.lower()[:60]) and not name.isdigit()
+    return bool(worded) or any(name_pattern(id).fullmatch(name) for id in exercises)

@@ -87,8 +87,10 @@ def unzipped(files: list[File], only_outer: bool = False) -> list[File]:
         try:
             if level == MOST_ZIP_DEPTH:
                 raise GraderError(f"is a zip nested past the limit of {MOST_ZIP_DEPTH} deep")
-            if file.size > min(MOST_ZIP, bytes_left):
+            if file.size > MOST_ZIP:
                 raise GraderError(f"is larger than the limit of {MOST_ZIP // MB} MB for a zip")
+            if min(files_left, bytes_left) < 0:
+                raise GraderError("comes after zips that used up the limits")
             content = file.read()
             # Counting the directory's signatures is far quicker than reading millions of entries.
             if content.count(b"PK\x01\x02") > files_left:

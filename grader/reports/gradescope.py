@@ -1,0 +1,47 @@
+"""One student's results as the `results.json` of a Gradescope autograder."""
+
+from collections.abc import Sequence
+
+import msgspec
+from click import unstyle
+
+from grader.reports.terminal import render_text
+from grader.result import Result
+
+UNDECIDED = (
+    "Not final: {} has no score yet. Read why below and submit again, or ask your instructor to "
+    "score it by hand."
+)
+
+
+def render(results: Sequence[Result], scales: Sequence[float], visibility: str) -> bytes:
+    """`scales` turns each exercise's points into the assignment's."""
+    tests: list[dict[str, object]] = []
+    earned = 0.0
+    for result, scale in zip(results, scales, strict=True):
+        test: dict[str, object] = {
+            "name": result.title,
+            "max_score": round(result.max_score * scale, 4),
+            "status": "passed" if result.verdict == "passed" else "failed",
+            "output": unstyle(render_text(result)),
+            "output_format": "text",
+            "visibility": visibility,
+            "tags": [result.verdict, *result.diagnoses],
+        }
+        if result.score is not None:
+            test["score"] = round(result.score * scale, 4)
+            earned += result.score * scale
+        tests.append(test)
+    undecided = [result.title for result in results if result.score is None]
+    report: dict[str, object] = {
+        "output": UNDECIDED.format(", ".join(undecided)) if undecided else "",
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": visibility,
+        "tests": tests,
+    }
+    # Gradescope has no null score. Giving none is its sign of a run that someone must look at.
+    if earned or not undecided:
+        report["score"] = round(earned, 4)
+    return msgspec.json.encode(report)

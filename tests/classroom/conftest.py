@@ -1,0 +1,111 @@
+import csv
+import io
+import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from grader.class_result import Student
+from grader.classroom.assignment import Terms, load_assignment
+from grader.classroom.enrolment import enrol
+from grader.intake.choose import Chosen
+
+FIXTURES = Path(__file__).parents[2] / "exercises" / "fit-a-line" / "submissions"
+MEAN = """\
+title: The mean
+data: {heights: [1, 2, 6]}
+starter: |
+  heights = [1, 2, 6]
+  count = len(heights)
+expected_stdout: |
+  average: 3.0
+solution: |
+  heights = [1, 2, 6]
+  print("average:", round(sum(heights) / len(heights), 4))
+"""
+
+
+@pytest.fixture(scope="session")
+def code():
+    return SimpleNamespace(
+        right=(FIXTURES / "passed" / "normal-equations.py").read_text(),
+        also_right=(FIXTURES / "passed" / "polyfit.py").read_text(),
+        wrong=(FIXTURES / "wrong" / "r-not-squared.py").read_text(),
+        mean="heights = [1, 2, 6]\nprint('average:', round(sum(heights) / len(heights), 4))\n",
+        fixtures=FIXTURES,
+    )
+
+
+@pytest.fixture(scope="session")
+def zipped():
+    def zipped(files):
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return packed.getvalue()
+
+    return zipped
+
+
+@pytest.fixture
+def write(tmp_path, zipped):
+    """Write one file, or a dict of them as a folder or, for a name ending in .zip, as a zip."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, dict) and not name.endswith(".zip"):
+            path.mkdir(exist_ok=True)
+            for inner, text in content.items():
+                write(f"{name}/{inner}", text)
+        else:
+            content = zipped(content) if isinstance(content, dict) else content
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def two_exercises(write):
+    write("mean.yaml", MEAN)
+    return write(
+        "homework.yaml",
+        "title: Homework 1\nexercises:\n- {exercise: fit-a-line, weight: 6}\n"
+        "- {exercise: mean.yaml, weight: 4}\n",
+    )
+
+
+@pytest.fixture
+def intake(write):
+    """Read a download without running it. `found` has each student's chosen file or verdict."""
+
+    def intake(files, exercise="fit-a-line", roster=None, student=None, **terms):
+        enrolment = enrol(
+            load_assignment(exercise, Terms(**terms)),
+            files if isinstance(files, Path) else write("in.zip", files),
+            roster_file=roster and write("roster.csv", roster),
+            student=student and Student(student),
+        )
+        works = {work.member.label: work for work in enrolment.works}
+        found = {
+            label: " ".join(
+                c.submission.file if isinstance(c, Chosen) else c.verdict for c in work.choices
+            )
+            for label, work in works.items()
+        }
+        fates = {file.path: f"{file.outcome}: {file.reason}" for file in enrolment.files}
+        return SimpleNamespace(found=found, works=works, fates=fates, notices=enrolment.notices)
+
+    return intake
+
+
+@pytest.fixture(scope="session")
+def rows():
+    def rows(path):
+        with path.open(newline="", encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+    return rows

@@ -1,0 +1,131 @@
+import csv
+import io
+import os
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from grader.class_result import Alike, ClassResult, Listed, Standing, Student
+from grader.reports import class_page, github, gradebook, junit
+from grader.result import Note, Result
+
+HOSTILE = [
+    "=1+cmd|' /C calc'!A0",
+    " @SUM(A1)",
+    "<script>alert(1)</script>",
+    "a\n::error::forged",
+    "\x1b[2J\x00\ufffe]]>",
+    "a|b [x](http://x.test) ![y](z) `c` www.x.test",
+]
+TEXT = st.text(min_size=1) | st.sampled_from(HOSTILE)
+
+
+def standing(name, verdict="wrong", score=1.0, reason="Off.", id="slip", path=""):
+    notes = () if verdict == "passed" else (Note(id, reason, line=3, detail=reason),)
+    result = Result(
+        exercise="ex",
+        title="Ex",
+        student=name,
+        verdict=verdict,
+        score=score,
+        max_score=3,
+        notes=notes,
+        diagnoses=tuple(note.id for note in notes),
+    )
+    student = Student(name, canvas_id="1")
+    return Standing(name, student, (result,), score, 0, "students/a.html", (path,))
+
+
+def class_of(*standings):
+    first = standings[0].label
+    return ClassResult(
+        title="Ex",
+        platform="Canvas",
+        roster=None,
+        max_total=3,
+        standings=standings,
+        files=(Listed(first, first, "refused", first),),
+        alike=(Alike("ex", (first,), 1),),
+        notices=(first,),
+        sandboxed=True,
+    )
+
+
+@given(TEXT)
+def test_text_stays_text_in_every_report(tmp_path_factory, text):
+    graded = class_of(standing(text, reason=text, id=text))
+    for table in (gradebook.grades, gradebook.totals, gradebook.files, gradebook.canvas):
+        rows = list(csv.reader(io.StringIO(table(graded))))
+        assert {len(row) for row in rows} == {len(rows[0])}
+        for cell in rows[-1]:
+            assert not re.match(r"\s*[=+@-].*[^\d.,]", cell) and cell.isprintable()
+    assert len(ElementTree.fromstring(junit.render(graded)).findall(".//failure")) == 1
+    assert class_page.render(graded).count("<script") == 1
+    summary = MarkdownIt().enable("table").render(github.step_summary(graded))
+    assert summary.count("<td>") == 5 and not re.search("<(a|img|script|code)", summary)
+    root = tmp_path_factory.getbasetemp()
+    (command,) = github.annotations(graded, root, root)
+    assert re.fullmatch(r"::error title=[^:,\n\r]*::[^\n\r]*", command)
+
+
+def test_junit_counts_and_distinct_names():
+    graded = class_of(
+        standing("a\x01", "passed", 3),
+        standing("a\\x01"),
+        standing("b", "review", None),
+        standing("c", "ungraded", None),
+    )
+    suite = ElementTree.fromstring(junit.render(graded)).find("testsuite")
+    counts = [suite.get(name) for name in ("tests", "failures", "errors", "skipped")]
+    assert counts == ["4", "1", "1", "1"]
+    assert len({case.get("name") for case in suite.iter("testcase")}) == 4
+
+
+def test_github_limits_and_lines(tmp_path):
+    (tmp_path / "a,b.py").write_text("")
+    many = (standing(f"s{n}", reason="é" * 400, path="a,b.py") for n in range(2000))
+    graded = class_of(*many)
+    summary = github.step_summary(graded)
+    assert len(summary.encode()) < 2**20 and "more are in" in summary
+    commands = github.annotations(graded, tmp_path, tmp_path)
+    assert len(commands) == 10 and commands[0].startswith("::error file=a%2Cb.py,line=3,")
+
+
+def test_in_github_actions_printed_commands_are_only_text(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary.md"))
+    (tmp_path / "hw.py").write_text("x = 1\nraise ValueError('\\n::add-mask::forged')\n")
+    done = run("grade", "fit-a-line", ".", "--student", "ada", "--out", "out")
+    first, *lines = done.stdout.splitlines()
+    end = lines.index(f"::{first.removeprefix('::stop-commands::')}::")
+    assert "forged" in "".join(lines[:end])
+    (command,) = lines[end + 1 :]
+    assert command.startswith("::error file=hw.py,line=2,")
+    assert "| ada | Fit a line | ✗ error |" in (tmp_path / "summary.md").read_text("utf-8")
+
+
+def test_the_class_page_sorts_and_filters_2000_students(tmp_path):
+    if not (chromium := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    rest = (standing(f"s{n}", score=n % 300 / 100, id=f"slip-{n % 3}") for n in range(1999))
+    page_file = tmp_path / "index.html"
+    page_file.write_text(class_page.render(class_of(*rest, standing("z", "review", None))), "utf-8")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.goto(page_file.as_uri())
+        assert page.locator("#review a").all_inner_texts() == ["z"]
+        assert page.locator(".mistake b").all_inner_texts() == ["667", "666", "666"]
+        for score in ("–", "2.99"):
+            page.click("#students th:nth-child(2) button")
+            assert page.inner_text("#students tbody td:nth-child(2)") == score
+        page.fill("#find", "slip-0 S199")
+        assert page.inner_text("#shown") == "3 of 2000"
+        assert page.locator("#students tbody tr:not([hidden])").count() == 3
