@@ -1,4 +1,4 @@
-"""The one error that the library raises on purpose."""
+"""The errors that the library raises on purpose."""
 
 
 class ProblemError(ValueError):
@@ -11,3 +11,7 @@ class ProblemError(ValueError):
         super().__init__(message)
         self.option = option
         self.name = name
+
+
+class TooLarge(ProblemError):
+    """Work that would take too long."""

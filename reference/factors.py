@@ -38,7 +38,7 @@ def roots_of_eigenvalues(gram: Rows) -> Vector:
     if not rank:
         return (ZERO,) * size
     # The product of the traces bounds the digits that the smallest eigenvalue loses.
-    spread = _trace(gram) * _trace(linalg.pseudoinverse(gram))
+    spread = _trace(gram) * _trace(linalg.gram_inverse(gram))
     precision = 200 + int(spread).bit_length()
     limits.afford(size**3 * (30_000 + precision**2 / 20), "finding singular values")
     context = real.precise()

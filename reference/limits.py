@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from reference.errors import ProblemError
+from reference.errors import TooLarge
 
 T = TypeVar("T")
 
@@ -52,8 +52,8 @@ def paced(items: Iterable[T], task: str, option: str | None = None) -> Iterator[
         yield item
 
 
-def _too_slow(task: str, option: str | None) -> ProblemError:
-    return ProblemError(
+def _too_slow(task: str, option: str | None) -> TooLarge:
+    return TooLarge(
         f"{task} is too large: it would take over {SECONDS} seconds. Use less data or fewer digits",
         option=option,
     )

@@ -4,6 +4,7 @@ The loops run on integers over a common denominator, which is many times faster 
 fractions, since each of those sums takes a greatest common divisor.
 """
 
+import decimal
 from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm, prod
@@ -12,8 +13,8 @@ from typing import NamedTuple
 
 from reference import limits
 from reference.data import Matrix, Vector
-from reference.errors import ProblemError
-from reference.real import sqrt
+from reference.errors import ProblemError, TooLarge
+from reference.real import sqrt, to_decimal
 
 Values = Sequence[Fraction]
 Rows = Sequence[Values]
@@ -57,7 +58,7 @@ def scaled(u: Values, factor: Fraction) -> Vector:
 
 
 def total(u: Values) -> Fraction:
-    numerators, denominator = _integers(u)
+    numerators, denominator = integers(u)
     return Fraction(sum(numerators), denominator)
 
 
@@ -73,8 +74,8 @@ def deviations(u: Values) -> Vector:
 def dot(u: Values, v: Values) -> Fraction:
     if len(u) != len(v):
         raise ProblemError(f"cannot multiply vectors of {len(u)} and {len(v)} values")
-    left, below = _integers(u)
-    right, under = (left, below) if v is u else _integers(v)
+    left, below = integers(u)
+    right, under = (left, below) if v is u else integers(v)
     return Fraction(sum(map(mul, left, right)), below * under)
 
 
@@ -92,8 +93,8 @@ def inner_products(us: Rows, vs: Rows) -> Matrix:
         raise ProblemError(
             f"cannot multiply a {_size(us)} matrix by a {len(vs[0])}×{len(vs)} matrix"
         )
-    left = [_integers(u) for u in us]
-    right = left if vs is us else [_integers(v) for v in vs]
+    left = [integers(u) for u in us]
+    right = left if vs is us else [integers(v) for v in vs]
     entries = len(us) * len(vs)
     if entries * len(us[0]) > 64:
         a, b = max(_words(u) for u, _ in left), max(_words(v) for v, _ in right)
@@ -130,7 +131,7 @@ class Echelon(NamedTuple):
 
 def echelon(a: Rows) -> Echelon:
     """Bareiss's elimination, in which every entry is a minor, so that each division is exact."""
-    cleared = [_integers(row) for row in a]
+    cleared = [integers(row) for row in a]
     rows = [row for row, _ in cleared]
     steps = min(len(rows), len(rows[0]))
     words = steps * max(map(_words, rows)) / 2
@@ -163,7 +164,24 @@ def echelon(a: Rows) -> Echelon:
 
 
 def rank(a: Rows) -> int:
-    return len(echelon(gram(a) if len(a) > 2 * len(a[0]) else a).pivots)
+    a = gram(a) if len(a) > 2 * len(a[0]) else a
+    most = min(len(a), len(a[0]))
+    return most if most > 8 and _rank_modulo_prime(a) == most else len(echelon(a).pivots)
+
+
+def _rank_modulo_prime(a: Rows) -> int:
+    """Never above the true rank, so it proves a full rank without any long numbers."""
+    prime, found = 2**61 - 1, 0
+    rows = [[x % prime for x in integers(row)[0]] for row in a]
+    while rows and rows[0]:
+        index = next((i for i, row in enumerate(rows) if row[0]), None)
+        pivot, *top = [1, *rows[0][1:]] if index is None else rows.pop(index)
+        found += index is not None
+        rows = [
+            [(pivot * x - lead * y) % prime for x, y in zip(row, top, strict=True)]
+            for lead, *row in rows
+        ]
+    return found
 
 
 def determinant(a: Rows) -> Fraction:
@@ -205,12 +223,49 @@ def pseudoinverse(a: Rows) -> Matrix:
     return matmul(transpose(f), solve_many(inner_products(f, f), left))
 
 
+def gram_inverse(a: Rows) -> Matrix:
+    """The inverse of a symmetric matrix such as AᵀA, or its pseudoinverse if it is singular."""
+    try:
+        return inverse(a)
+    except TooLarge:
+        return _checked_inverse(a)
+    except ProblemError:
+        return pseudoinverse(a)
+
+
+def _checked_inverse(a: Rows) -> Matrix:
+    """In 150 digits, for numbers too long to eliminate exactly. Its residual bounds its error."""
+    size = len(a)
+    with decimal.localcontext(decimal.Context(prec=150, traps=[])) as context:
+        rows = [
+            [to_decimal(x, context) for x in (*u, *v)]
+            for u, v in zip(a, identity(size), strict=True)
+        ]
+        for i in range(size):
+            lead = [x / rows[i][i] for x in rows[i]]
+            rows = [
+                lead if k == i else [x - row[i] * y for x, y in zip(row, lead, strict=True)]
+                for k, row in enumerate(rows)
+            ]
+    if all(x.is_finite() for row in rows for x in row):
+        found = tuple(tuple(map(Fraction, row[size:])) for row in rows)
+        errors = map(minus, matmul(found, a), identity(size))
+        if all(abs(x) * 10**70 < 1 for row in errors for x in row):
+            return found
+    raise TooLarge(
+        "the design is singular or nearly so, and too large to solve exactly. "
+        "Drop a term or use fewer digits",
+        option="terms",
+    )
+
+
 def lstsq(a: Rows, b: Values) -> Vector:
     """The shortest x that minimises the length of b − Ax."""
-    return matvec(pseudoinverse(gram(a)), matvec(transpose(a), b))
+    return matvec(gram_inverse(gram(a)), matvec(transpose(a), b))
 
 
-def _integers(values: Values) -> tuple[list[int], int]:
+def integers(values: Values) -> tuple[list[int], int]:
+    """The numerators over the least common denominator, and that denominator."""
     ratios = [x.as_integer_ratio() for x in values]
     common = lcm(*{below for _, below in ratios})
     return [above * (common // below) for above, below in ratios], common

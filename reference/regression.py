@@ -106,9 +106,12 @@ class Regression(Fit):
         return self.z_scaling(self.raw_columns, self.options.standardise == "sample")
 
     def z_scaling(self, raw: Matrix, ddof: int) -> tuple[tuple[Fraction, Fraction], ...]:
+        # Dividing by the reciprocal of a root gives all the columns one denominator.
         spreads = [linalg.sum_of_squares(linalg.deviations(column)) for column in raw]
         return tuple(
-            (linalg.mean(column), sqrt(spread / (len(column) - ddof))) if spread else (ZERO, ONE)
+            (linalg.mean(column), 1 / sqrt((len(column) - ddof) / spread))
+            if spread
+            else (ZERO, ONE)
             for column, spread in zip(raw, spreads, strict=True)
         )
 
@@ -176,10 +179,7 @@ class Regression(Fit):
 
     @step
     def normal_inverse(self) -> Matrix:
-        try:
-            return linalg.inverse(self.normal_matrix)
-        except ProblemError:
-            return linalg.pseudoinverse(self.normal_matrix)
+        return linalg.gram_inverse(self.normal_matrix)
 
     @step
     def coefficients(self) -> Vector:

@@ -1,6 +1,5 @@
 """What data visibly is: its grid, signs and order, and the exact relations between its columns."""
 
-import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise
@@ -25,21 +24,21 @@ class Kind(NamedTuple):
 
     @classmethod
     def of(cls, values: Values) -> "Kind":
-        common = math.lcm(*{v.denominator for v in values})
+        ticks, common = linalg.integers(values)
         places = (k for k in range(common.bit_length()) if 10**k % common == 0)
-        steps = {(b > a) - (b < a) for a, b in pairwise(values)}
+        steps = {(b > a) - (b < a) for a, b in pairwise(ticks)}
         return cls(
             Fraction(1, 10 ** next(places, _ENDLESS_PLACES)),
-            1 if min(values) >= 0 else -1 if max(values) <= 0 else 0,
-            0 in values,
+            1 if min(ticks) >= 0 else -1 if max(ticks) <= 0 else 0,
+            0 in ticks,
             steps.pop() if len(steps) == 1 else 0,
-            len(set(values)) == len(values),
+            len(set(ticks)) == len(ticks),
         )
 
     def holds(self, values: Values) -> bool:
         other = Kind.of(values)
         return (
-            all(v % self.unit == 0 for v in values)
+            all(self.unit.denominator % v.denominator == 0 for v in values)
             and (not self.sign or (other.sign == self.sign and other.zero <= self.zero))
             and self.direction in (0, other.direction)
             and other.distinct >= self.distinct
@@ -47,30 +46,34 @@ class Kind(NamedTuple):
 
     def settle(self, values: Sequence[float | Fraction]) -> Vector:
         """A column of this kind that is near these values."""
-        ticks = [round(Fraction(v) / self.unit) for v in values]
+        places = self.unit.denominator
+        ticks = [round(v * places) for v in values]
         if self.distinct:
             for below, above in pairwise(sorted(range(len(ticks)), key=ticks.__getitem__)):
                 ticks[above] = max(ticks[above], ticks[below] + 1)
         if self.direction:
             ticks.sort(reverse=self.direction < 0)
         shortfall = max(0, (not self.zero) - min(self.sign * t for t in ticks))
-        return tuple((t + self.sign * shortfall) * self.unit for t in ticks)
+        return tuple(Fraction(t + self.sign * shortfall, places) for t in ticks)
 
 
 def is_coded(values: Values) -> bool:
     """A constant or a dummy, which has no other values to take."""
-    levels = set(values)
-    return len(levels) == 1 or levels in ({0, 1}, {-1, 1})
+    return all(v == values[0] for v in values) or any(
+        all(v in codes for v in values) for codes in ((0, 1), (-1, 1))
+    )
 
 
 def is_sorted(values: Values) -> bool:
-    return len(set(values)) > 1 and sorted(values) in (list(values), list(values)[::-1])
+    ticks, _ = linalg.integers(values)
+    return ticks[0] != ticks[-1] and sorted(ticks) in (ticks, ticks[::-1])
 
 
 def is_regular(values: Values) -> bool:
     """Evenly spaced or centred, on which many wrong formulas give the right answer."""
-    gaps = {b - a for a, b in pairwise(sorted(values))}
-    return len(values) > 2 and (len(gaps) == 1 or not sum(values))
+    ticks, _ = linalg.integers(values)
+    gaps = {b - a for a, b in pairwise(sorted(ticks))}
+    return len(ticks) > 2 and (len(gaps) == 1 or not sum(ticks))
 
 
 def empty_diagonals(a: Matrix) -> set[int]:

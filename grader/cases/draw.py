@@ -148,8 +148,9 @@ def _stretch(column: Column, rng: Random, gentle: bool) -> Column:
     """Move the values by a random increasing map. A nonlinear fit can bear only a gentle one."""
     if is_coded(column[0]):
         return column
-    levels, unit = sorted({v for piece in column for v in piece}), Kind.of(column[0]).unit
-    old = [float((b - a) / unit) for a, b in pairwise(levels)]
+    ticks, common = linalg.integers(sum(column, ()))
+    levels, places = sorted(set(ticks)), Kind.of(column[0]).unit.denominator
+    old = [(b - a) * places / common for a, b in pairwise(levels)]
     if gentle:
         gaps = [gap * rng.uniform(0.75, 1.25) + (gap < 3 and rng.random() < 0.3) for gap in old]
     else:
@@ -160,11 +161,11 @@ def _stretch(column: Column, rng: Random, gentle: bool) -> Column:
     steps = [
         max(1, round(g)) if was >= 1 else Fraction(g) for g, was in zip(gaps, old, strict=True)
     ]
-    first = round(levels[0] / unit)
+    first = levels[0] * places // common
     reach = round(gaps[0] / 2 if gentle else max(2, sum(gaps) / 4))
     start = first + rng.randint(-min(reach, first // 2) if first >= 0 else -reach, reach)
     moved = dict(zip(levels, accumulate(steps, initial=start), strict=True))
-    return [Kind.of(piece).settle([moved[v] * unit for v in piece]) for piece in column]
+    return _settled(column, [Fraction(moved[tick], places) for tick in ticks])
 
 
 def _redraw(
@@ -196,10 +197,15 @@ def _split(values: Sequence[Any], like: Column) -> list[Any]:
     return [values[a:b] for a, b in pairwise(accumulate(map(len, like), initial=0))]
 
 
+def _settled(column: Column, values: Sequence[float | Fraction]) -> Column:
+    pieces = zip(column, _split(values, column), strict=True)
+    return [Kind.of(piece).settle(drawn) for piece, drawn in pieces]
+
+
 def _draw_response(seen: Seen, name: str, new: Items, order: list[int] | None, rng: Random) -> None:
     old = seen.columns(seen.data, name)
     trends = seen.columns(seen.trend, name) if name in seen.trend else old
-    columns = []
+    columns: list[Column] = []
     for column, trend in zip(old, trends, strict=True):
         y, fitted = sum(column, ()), sum(trend, ())
         rows = [*(order or ()), *range(len(order or ()), len(y))]
@@ -207,8 +213,7 @@ def _draw_response(seen: Seen, name: str, new: Items, order: list[int] | None, r
             columns.append(_split(tuple(rng.sample(y, len(y))), column))
             continue
         values = _vary([y[i] for i in rows], [fitted[i] for i in rows], rng)
-        pieces = zip(column, _split(values, column), strict=True)
-        columns.append([Kind.of(piece).settle(drawn) for piece, drawn in pieces])
+        columns.append(_settled(column, values))
     seen.store(new, name, columns)
 
 

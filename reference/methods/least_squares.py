@@ -228,15 +228,10 @@ class LeastSquares(Projection, Inference):
         pull = self.weighted(self.loo_residuals)[row]
         return linalg.minus(self.beta, linalg.scaled(self.levers[row], pull))
 
-    @step
-    def nested(self) -> tuple[Self, ...]:
-        """The fits on the first column, the first two, and so on."""
-        return (*map(self._first, range(1, self.width)), self)
-
     def _first(self, count: int) -> Self:
         def fit(m: Self) -> Vector:
             corner = [row[:count] for row in m.normal_matrix[:count]]
-            leading = linalg.matvec(linalg.pseudoinverse(corner), m.normal_target[:count])
+            leading = linalg.matvec(linalg.gram_inverse(corner), m.normal_target[:count])
             return leading + (ZERO,) * (m.width - count)
 
         return self.using(
@@ -245,7 +240,8 @@ class LeastSquares(Projection, Inference):
         )
 
     def _each_nested(self, name: str) -> Vector:
-        fits = limits.paced(self.nested, "fitting the nested models", "terms")
+        nested = (*map(self._first, range(1, self.width)), self)
+        fits = limits.paced(nested, "fitting the nested models", "terms")
         return tuple(getattr(fit, name) for fit in fits)
 
     @quantity

@@ -81,6 +81,8 @@ class Several(Model):
 
     def assuming(self, *, beta: Any) -> Self:
         given, size = exact(beta), (self.parts[0].width, len(self.parts))
+        if shape(given) == (size[0] * size[1],):  # in reading order, as they are printed
+            given = tuple(given[i : i + size[1]] for i in range(0, len(given), size[1]))
         if shape(given) != size:
             raise ProblemError(f"the coefficients form a {size[0]}×{size[1]} matrix")
         pairs = zip(self.parts, linalg.transpose(given), strict=True)

@@ -120,10 +120,10 @@ class SparseFit(Model):
     def solved(self) -> tuple[Floats, float]:
         try:
             x, bound = _solve(self.equations, self.targets, self.size)
-        except (OverflowError, ValueError) as error:
-            if isinstance(error, ProblemError):
-                raise
-            x, bound = [], math.inf
+        except ProblemError:
+            raise
+        except (ArithmeticError, ValueError):  # overflow, or a sum of opposite infinities
+            raise _ill_conditioned() from None
         if not bound <= TOLERANCE * math.hypot(*x) < math.inf:
             raise _ill_conditioned()
         return tuple(x), bound

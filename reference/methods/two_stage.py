@@ -49,7 +49,7 @@ class TwoStageFit(Regression, Inference):
     def stage_one(self) -> Matrix:
         """Row j holds the coefficients of design column j on the instruments."""
         moments = linalg.inner_products(self.design_columns, self.instruments)
-        return linalg.matmul(moments, linalg.pseudoinverse(self.instrument_gram))
+        return linalg.matmul(moments, linalg.gram_inverse(self.instrument_gram))
 
     @step
     def projected_columns(self) -> Matrix:

@@ -1,13 +1,33 @@
 """The wrong formulas that students write, each computed from the data as they would compute it."""
 
-from reference.mistakes import coefficients, diagnostics, inference, matrices, methods, summaries
+from reference.mistakes import (
+    coefficients,
+    diagnostics,
+    inference,
+    matrices,
+    methods,
+    penalties,
+    preparation,
+    summaries,
+    weights,
+)
 from reference.mistakes.record import Mistake
 
 __all__ = ["MISTAKES", "Mistake"]
 
 MISTAKES: tuple[Mistake, ...] = tuple(
     member
-    for module in (methods, coefficients, matrices, diagnostics, summaries, inference)
+    for module in (
+        weights,
+        penalties,
+        methods,
+        preparation,
+        coefficients,
+        matrices,
+        diagnostics,
+        summaries,
+        inference,
+    )
     for member in vars(module).values()
     if isinstance(member, Mistake)
 )

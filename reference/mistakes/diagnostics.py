@@ -22,7 +22,7 @@ _INDICES = (
 @mistake(
     "statistic",
     Regression,
-    "The coefficients are right, but {label} leaves the intercept out when it uses them.",
+    "{label} follows from the slopes alone, with the intercept left out.",
     "A new point needs a row built just as the rows of the design matrix were.",
 )
 def dropped_intercept(model: Regression) -> Variants:

@@ -1,6 +1,7 @@
 """What a mistake is, and how one is written."""
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from reference.methods.several import Several
@@ -8,6 +9,7 @@ from reference.model import Model
 
 Stage = Literal["fit", "statistic"]
 Variants = Iterable[Model]
+Change = Callable[[Fraction], Fraction]
 
 
 class Mistake(NamedTuple):

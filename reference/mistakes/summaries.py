@@ -133,8 +133,9 @@ def unsquared_norms(model: Fit | SparseFit) -> Variants:
     if isinstance(model, SparseFit):
         yield model.using(rss=lambda _: model.residual_norm, residual_norm=lambda m: m.rss)
     else:
-        yield model.using(rss=lambda _: sqrt(model.rss), tss=lambda _: sqrt(model.tss))
-        yield model.using(rss=lambda _: sqrt(model.rss))
+        wrong = model.using(rss=lambda m: sqrt(m.squares(m.residuals)))
+        yield wrong.using(tss=lambda _: sqrt(model.tss))
+        yield wrong
 
 
 @mistake(
@@ -144,7 +145,9 @@ def unsquared_norms(model: Fit | SparseFit) -> Variants:
     "Leave the degrees of freedom out of it.",
 )
 def adjusted_r2(model: Inference) -> Variants:
-    yield model.using(r2=lambda _: model.adjusted_r2, adjusted_r2=lambda m: m.r2)
+    yield model.using(
+        r2=lambda m: 1 - m.variance / (m.tss / (m.n - m.centred)), adjusted_r2=lambda m: m.r2
+    )
 
 
 @mistake(
@@ -206,7 +209,7 @@ def integer_fitted(model: Fit) -> Variants:
 def missing_root(model: Fit | SparseFit) -> Variants:
     yield model.using(residual_norm=lambda m: m.rss)
     if isinstance(model, Fit):
-        yield model.using(rmse=lambda m: m.mse, test_rmse=lambda m: getattr(m, "test_mse"))  # noqa: B009
+        yield model.using(rmse=lambda m: m.mse, test_rmse=lambda m: m.get("test_mse"))
     if isinstance(model, Inference):
         yield model.using(sigma=lambda m: m.variance)
         yield model.using(se=lambda m: linalg.diagonal(m.covariance))
@@ -221,7 +224,7 @@ def missing_root(model: Fit | SparseFit) -> Variants:
 def extra_root(model: Fit) -> Variants:
     wrong = model.using(mse=lambda _: model.rmse)
     if isinstance(model, Regression):
-        wrong = wrong.using(test_mse=lambda m: sqrt(_test_rss(m) / len(model.held_out[1])))
+        wrong = wrong.using(test_mse=lambda m: sqrt(m.get("test_rss") / len(model.held_out[1])))
     yield wrong
 
 
@@ -229,13 +232,8 @@ def extra_root(model: Fit) -> Variants:
     "statistic",
     Fit,
     "{label} is a sum where a mean was asked for, or the reverse.",
-    "Should {label} grow when there are more points?",
+    "Should it grow when there are more points?",
 )
 def sum_for_mean(model: Fit) -> Variants:
-    yield model.using(mse=lambda m: m.rss, test_mse=_test_rss)
+    yield model.using(mse=lambda m: m.rss, test_mse=lambda m: m.get("test_rss"))
     yield model.using(rss=lambda _: model.mse, tss=lambda _: model.tss / model.n)
-
-
-def _test_rss(model: Fit) -> Fraction:
-    rss: Fraction = model.get("test_rss")
-    return rss
