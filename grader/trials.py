@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.cases.plan import Case, Plan
-from grader.judge.attempts import Attempt, Facts, Trial, attempt, failures
+from grader.judge.attempts import Attempt, Facts, Trial, attempt, failures, is_frozen
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.records import Input, Program, Run
 from grader.submission import Submission
@@ -78,7 +78,8 @@ class Runs:
 
     def _attempts(self, cases: Sequence[Case], runs: Sequence[Run]) -> list[Attempt]:
         self.limits += any(run.limit for run in runs)
-        return [attempt(self.plan, case, run) for case, run in zip(cases, runs, strict=False)]
+        pairs = zip(cases, runs, strict=False)
+        return [attempt(self.plan, case, run, self.visible) for case, run in pairs]
 
     def _fresh(self, cases: Sequence[Case], reading: int) -> list[Attempt]:
         def runs() -> Iterator[Run]:
@@ -93,7 +94,7 @@ class Runs:
         """The values that hold on the visible data but not on these, with -1 for their form."""
         visible = self.visible
         held = [index for index, right in enumerate(visible.right) if right]
-        faults = {index for index in held if failures([visible, *others], index)}
+        faults = {index for index in held if self._misses(others, index)}
         if all(visible.right) and visible.tidy and any(all(a.right) and not a.tidy for a in others):
             faults.add(-1)
         return faults
@@ -102,7 +103,13 @@ class Runs:
         """How many times a value that holds on the visible data does not on the hidden."""
         held = [index for index, right in enumerate(self.visible.right) if right]
         unrun = (len(self.hidden) - len(hidden)) * len(held)
-        return unrun + sum(len(failures([self.visible, *hidden], index)) for index in held)
+        return unrun + sum(self._misses(hidden, index) for index in held)
+
+    def _misses(self, others: Sequence[Attempt], index: int) -> int:
+        attempts = [self.visible, *others]
+        if others and others[0].case.answer is None and is_frozen(attempts, index):
+            return len(others)
+        return len(failures(attempts, index))
 
 
 def _inputs(cases: Sequence[Case], reading: int) -> list[Input]:

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import textwrap
 
 import pytest
 from hypothesis import settings
@@ -41,3 +42,28 @@ def run(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture
+def spec(tmp_path):
+    """Write a spec, with any files beside it, and load it."""
+
+    def spec(text, **files):
+        folder = tmp_path / "exercise"
+        folder.mkdir(exist_ok=True)
+        for name, content in {"exercise_yaml": textwrap.dedent(text), **files}.items():
+            content = content if isinstance(content, bytes) else content.encode()
+            (folder / ".".join(name.rsplit("_", 1))).write_bytes(content)
+        return grader.load(folder)
+
+    return spec
+
+
+@pytest.fixture
+def grade(warm, fit_a_line):
+    def grade(source, exercise=fit_a_line, student="ada", **modules):
+        modules = {f"{name}.py": text.encode() for name, text in modules.items()}
+        source = source if isinstance(source, bytes) else textwrap.dedent(source).encode()
+        return warm.grade(exercise, grader.Submission(student, source, modules=modules))
+
+    return grade

@@ -126,12 +126,6 @@ class Solver:
         pairs = zip(names, coefficients, strict=False)
         return {n: key_of(values[i].label) for n, (i, _) in pairs if len(values[i].items) == 1}
 
-    def sums(self) -> Iterator[tuple[float, ...]]:
-        model = self.model(self.exercise.data)
-        for names in (["moment"], ["sxy", "sxx", "y_mean"]):
-            with suppress(*NO_ANSWER):
-                yield tuple(float(n) for name in names for n in cells(model.get(name)))
-
 
 def plot_of(model: Model) -> Plot | None:
     with suppress(*NO_ANSWER):

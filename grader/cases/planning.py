@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import islice
+from operator import mul
 
 from msgspec.structs import replace
 
@@ -15,9 +17,11 @@ from grader.cases.selection import choose
 from grader.cases.solved import Runner
 from grader.errors import SandboxError, SpecError
 from grader.output.locate import locate
-from grader.spec.data import numeric
+from grader.spec.data import cells, numeric
 from grader.spec.exercise import Data, Exercise
 from grader.spec.solving import answer_of
+
+MOST_BY_HAND = 50
 
 
 class Planner:
@@ -63,7 +67,10 @@ class Planner:
             advice = "Say what data suits it, under `hidden`."
             raise self._refusal(f"`solution` failed on other data: {cause}. {advice}")
         visible, *ran = solved.with_values(exercise, [self.visible, *ran])
-        return choose(ran, count, visible.answer or exercise.answer)
+        clear = solved.clear_of_ties(exercise, self.runner, ran)
+        return choose(
+            clear if len(clear) >= count else ran, count, visible.answer or exercise.answer
+        )
 
     def _refusal(self, message: str) -> SpecError:
         return SpecError(self.exercise.problem("solution", message))
@@ -95,7 +102,7 @@ class Planner:
             together = solved.with_values(exercise, cases + spare)
             cases, spare = together[: len(cases)], together[len(cases) :]
         plan = Plan(exercise, tuple(cases), next(iter(spare), None), (), probe_of(exercise), alone)
-        plan = replace(plan, points=_points(plan))
+        plan = replace(plan, points=_points(plan), sums=tuple(_sums(exercise.data, alone)))
         if self.thorough:
             plan = replace(plan, variants=tuple(self._authors_variants(cases)))
         if not (solver := self.solver):
@@ -106,7 +113,6 @@ class Planner:
             variants=(*plan.variants, *(solver.variants(cases) if self.thorough else ())),
             coefficients=coefficients,
             synonyms=solver.synonyms(coefficients),
-            sums=tuple(solver.sums()),
             plot=plot_of(solver.model(exercise.data)),
         )
 
@@ -140,6 +146,21 @@ class Planner:
 
 def _within(case: Case, exercise: Exercise, names: tuple[str, ...]) -> bool:
     return all(name in names or value == case.data[name] for name, value in exercise.data.items())
+
+
+def _sums(data: Data, responses: tuple[str, ...]) -> Iterator[tuple[float, ...]]:
+    """What a student who forms the normal equations on paper would type."""
+    columns = {
+        name: [Fraction(cell) for cell in value]
+        for name, value in numeric(data).items()
+        if isinstance(value, list) and value == cells(value) and len(value) <= MOST_BY_HAND
+    }
+    for y in (columns[name] for name in responses if name in columns):
+        for x in (x for x in columns.values() if x is not y and len(x) == len(y)):
+            xy, xx = sum(map(mul, x, y)), sum(map(mul, x, x))
+            yield float(sum(y)), float(xy)
+            sxy, sxx = xy - sum(x) * sum(y) / len(x), xx - sum(x) ** 2 / len(x)
+            yield float(sxy), float(sxx), float(sum(y) / len(y))
 
 
 def _points(plan: Plan) -> tuple[float, ...]:

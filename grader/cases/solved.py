@@ -1,6 +1,7 @@
 """Cases whose answers come from running the exercise's solution in the sandbox."""
 
 from collections.abc import Callable, Sequence
+from random import Random
 
 from msgspec.structs import replace
 
@@ -8,11 +9,14 @@ from grader.cases.plan import Case, input_of, program_of
 from grader.cases.returned import output_of
 from grader.errors import SpecError
 from grader.output.answer import Answer, from_outputs
-from grader.output.locate import disagreement
+from grader.output.locate import disagreement, locate
 from grader.output.precision import agrees, is_rounded, numbers
 from grader.output.tokens import items, tokenize
 from grader.sandbox.records import Input, Program, Run
+from grader.spec.data import mapped, numeric
 from grader.spec.exercise import Data, Exercise
+
+NUDGE = 1e-10
 
 Runner = Callable[[Program, Sequence[Input]], list[Run]]
 """Runs a program on each input in turn, and stops early at a limit."""
@@ -85,3 +89,35 @@ def with_values(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
         )
         for case, answer in zip(cases, answers, strict=True)
     ]
+
+
+def clear_of_ties(exercise: Exercise, runner: Runner, cases: Sequence[Case]) -> list[Case]:
+    """The cases whose last printed digits stay put when the data is nudged either way."""
+    if not any("." in value.text for value in exercise.answer.values):
+        return list(cases)
+    sets = [_nudged(case.data, step) for case in cases for step in (NUDGE, -NUDGE)]
+    inputs = [input_of(exercise, data) for data in sets]
+    runs = runner(program_of(exercise, exercise.solution), inputs)
+
+    def flips(answer: Answer, run: Run) -> bool:
+        found = locate(answer, output_of(exercise, run)).found
+        return any(
+            agrees(seen.items, value.items, value.places, slack=0.5 * 10.0**-value.places)
+            and not agrees(seen.items, value.items, value.places)
+            for value, seen in zip(answer.values, found, strict=True)
+        )
+
+    return [
+        case
+        for index, case in enumerate(cases)
+        if case.answer and not any(flips(case.answer, run) for run in runs[2 * index :][:2])
+    ]
+
+
+def _nudged(data: Data, step: float) -> Data:
+    rng = Random(0)
+
+    def nudge(text: str) -> str:
+        return repr(float(text) * (1 + step * rng.random()))
+
+    return data | {name: mapped(nudge, value) for name, value in numeric(data).items()}

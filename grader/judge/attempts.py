@@ -7,7 +7,8 @@ from msgspec import Struct
 from grader.cases.plan import Case, Plan
 from grader.cases.returned import output_of
 from grader.output.answer import Answer, Items
-from grader.output.locate import Found, Printed, locate
+from grader.output.found import Found
+from grader.output.locate import Printed, locate
 from grader.output.precision import agrees, is_rounded, numbers
 from grader.sandbox.records import Run
 from grader.spec.data import cells
@@ -53,17 +54,17 @@ class Trial(Struct, frozen=True):
     example: Attempt | None = None
 
 
-def attempt(plan: Plan, case: Case, run: Run) -> Attempt:
+def attempt(plan: Plan, case: Case, run: Run, visible: Attempt | None = None) -> Attempt:
     answer = case.answer or plan.answer
     output = output_of(plan.exercise, run)
     if plan.exercise.function:
         printed = Printed(_returned(answer, run, output), same_form=True)
     else:
-        printed = locate(answer, output, plan.synonyms)
+        printed = locate(answer, output, plan.synonyms, visible.found if visible else ())
     right, rounded = [], []
     for value, found in zip(answer.values, printed.found, strict=True):
-        fits = agrees(found.items, value.items, value.places) if case.answer else found.items
-        right.append(bool(fits) and not found.guessed)
+        fits = agrees(found.items, value.items, value.places) and not found.guessed
+        right.append(fits if case.answer else found.items is not None)
         # An author whose own output is unrounded cannot ask for rounding.
         free = plan.exercise.function or not (answer.exact or is_rounded(value.items, value.places))
         rounded.append(bool(free) or is_rounded(found.items, value.places))

@@ -128,7 +128,7 @@ FAMILIES = (
         "`lstsq` returns four things: the coefficients, the residual sum, the rank and the "
         "singular values. The script uses all four where it needs one.",
         "Take the first with `[0]`, or unpack all four.",
-        script=r"(?m)^\s*\w+(?:\s*,\s*\w+){0,2}\s*=\s*[\w.]*lstsq\(.*\)\s*(?:#.*)?$",
+        script=r"(?m)^(?!.*(?:\*\w+|,.*,.*,[^(]*) ?=[^=]*lstsq).*lstsq\(.*\)\s*(?:#.*)?$",
     ),
     Family(
         "solve-tall-matrix",

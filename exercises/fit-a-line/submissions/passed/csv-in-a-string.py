@@ -1,0 +1,16 @@
+import io
+
+import numpy as np
+
+TEXT = """x,y
+0,1
+1,4
+2,4
+3,7
+"""
+x, y = np.loadtxt(io.StringIO(TEXT), delimiter=",", skiprows=1, unpack=True)
+A = np.column_stack([np.ones_like(x), x])
+beta = np.linalg.solve(A.T @ A, A.T @ y)
+print(f"beta0={round(beta[0], 4)}, beta1={round(beta[1], 4)}")
+r2 = 1 - np.sum((y - A @ beta) ** 2) / np.sum((y - y.mean()) ** 2)
+print(f"R^2: {round(r2, 4)}")

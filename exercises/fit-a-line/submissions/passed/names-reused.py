@@ -1,0 +1,12 @@
+import numpy as np
+
+x = np.array([0., 1., 2., 3.])
+y = np.array([1., 4., 4., 7.])
+A = np.column_stack([np.ones_like(x), x])
+beta = np.linalg.solve(A.T @ A, A.T @ y)
+print(f"beta0={round(beta[0], 4)}, beta1={round(beta[1], 4)}")
+y = y - y.mean()
+x = [10, 20, 30, 40]
+fitted = A @ beta
+fitted -= fitted.mean()
+print(f"R^2: {round(fitted @ fitted / (y @ y), 4)}")

@@ -1,0 +1,14 @@
+import numpy as np
+
+x = np.array([0., 1., 2., 3.])
+y = np.array([1., 4., 4., 7.])
+A = np.column_stack([np.ones_like(x), x])
+beta = np.linalg.solve(A.T @ A, A.T @ y)
+print(f"beta0={round(beta[0], 4)}, beta1={round(beta[1], 4)}")
+
+
+def r2_score(truth, prediction):
+    return 1 - np.mean((truth - prediction) ** 2) / np.var(truth)
+
+
+print("R^2:", round(r2_score(A @ beta, y), 4))

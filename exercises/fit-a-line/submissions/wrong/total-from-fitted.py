@@ -1,0 +1,9 @@
+import numpy as np
+
+x = np.array([0., 1., 2., 3.])
+y = np.array([1., 4., 4., 7.])
+A = np.column_stack([np.ones_like(x), x])
+beta = np.linalg.solve(A.T @ A, A.T @ y)
+print(f"beta0={round(beta[0], 4)}, beta1={round(beta[1], 4)}")
+fitted = A @ beta
+print(f"R^2: {1 - np.sum((y - fitted) ** 2) / np.sum((fitted - y.mean()) ** 2):.4f}")

@@ -1,0 +1,148 @@
+from pathlib import Path
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+import grader
+
+FIXTURES = Path(__file__).parents[2] / "exercises/fit-a-line/submissions"
+COURSE_IDS = """hardcoded missing-line no-intercept swapped-coefficients swapped-x-y scaled-domain
+mixed-ddof elementwise-inverse early-rounding not-converged squared-sum unexplained-share
+r-not-squared uncentred-total total-from-fitted broadcast-residual unsquared-norms adjusted-r2"""
+
+
+def fixture(name):
+    return (FIXTURES / f"{name}.py").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def hasty(fit_a_line):
+    return replace(fit_a_line, digest="hasty", limits=replace(fit_a_line.limits, cpu=1))
+
+
+@pytest.mark.parametrize(
+    "path", sorted(FIXTURES.glob("*/*.py")), ids=lambda p: f"{p.parent.name}/{p.stem}"
+)
+def test_a_fixture_gets_its_folders_verdict_and_its_names_headline(path, grade, hasty):
+    result = grade(path.read_bytes(), hasty)
+    assert result.verdict == path.parent.name, result.notes
+    if result.verdict == "passed":
+        assert (result.score, result.notes) == (3, ())
+        return
+    assert result.notes[0].next_step
+    assert result.score is None if result.verdict == "review" else result.score < 3
+    name = path.stem.partition("--")[0]
+    if result.verdict == "wrong" and name != "other":
+        assert result.diagnoses[0] == name
+
+
+@pytest.mark.parametrize("mistake", COURSE_IDS.split())
+def test_each_public_mistake_is_written_in_two_ways(mistake):
+    assert len(list(FIXTURES.glob(f"wrong/{mistake}*.py"))) >= 2
+
+
+@pytest.mark.parametrize(
+    ("name", "diagnoses", "score"),
+    [
+        ("no-intercept--and-unexplained-share", {"no-intercept", "unexplained-share"}, 0),
+        ("unexplained-share--and-uncentred-total", {"unexplained-share", "uncentred-total"}, 2),
+        ("no-intercept", {"no-intercept"}, 1),
+        ("other--own-line", set(), 1),
+        ("other--right-by-luck", set(), 2),
+        ("hardcoded", {"hardcoded"}, 0),
+    ],
+)
+def test_mistakes_combine_and_marks_follow_through(grade, name, diagnoses, score):
+    result = grade(fixture(f"wrong/{name}"))
+    assert (set(result.diagnoses), result.score) == (diagnoses, score)
+
+
+def test_where_no_mistake_fits_it_says_what_is_true(grade):
+    result = grade(fixture("wrong/other--own-line"))
+    assert "not orthogonal" in result.reason and "times the 1.8" in result.reason
+    assert result.example.expected != result.example.printed
+    assert result.plot.student_fitted != result.plot.fitted
+
+
+def test_a_number_that_a_mistake_gives_on_one_set_only_is_not_named(grade, fit_a_line):
+    result = grade(fit_a_line.starter + "print('R^2:', round(beta[1] / 18, 4))")
+    assert (result.marks[2].printed, result.diagnoses) == ("0.1", ())
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "print('R^2:', 0.9, y.tolist())",
+        "import sys; print(y.tolist(), file=sys.stderr); print('R^2:', 0.9)",
+        "print('R^2:', 0.9, y.tolist())\nif y.sum() != 16: raise SystemExit(str(y.tolist()))",
+        "v = str(y.tolist()); assert v\nif y[3] != 7: raise type(v, (OSError,), {})(v)\nprint(v)",
+        "np.seen = getattr(np, 'seen', []) + [y.tolist()]; print('R^2:', 0.5, np.seen)",
+        "print(y.tolist(), file=open('f', 'a'), flush=True); print('R^2: 0.9', open('f').read())",
+    ],
+)
+def test_no_result_holds_hidden_data(grade, warm, fit_a_line, leak):
+    text = msgspec.json.encode(grade(fit_a_line.starter + leak)).decode()
+    plan = warm.prepare(fit_a_line)
+    shown = [str([float(n) for n in case.data["y"]]) in text for case in plan.cases]
+    assert shown == [True] + [False] * 4
+
+
+def test_the_data_may_be_in_the_students_own_module(grade, fit_a_line):
+    lines = fit_a_line.solution.split("\n")
+    source = "\n".join([lines[0], "from points import x, y", *lines[4:]])
+    assert grade(source, points="\n".join(lines[:4])).verdict == "passed"
+
+
+@pytest.mark.parametrize(
+    ("name", "diagnosis", "shown"),
+    [
+        ("numpy-repr", "numpy-repr", "np.float64(1.3)"),
+        ("unrounded", "unrounded", "^"),
+        ("debug-line", "extra-output", "extra     solved"),
+        ("no-break-space", "invisible-character", "R^2:\\xa00.9"),
+        ("print-commas", "spacing", "beta0=·1.3·,"),
+        ("lines-exchanged", "other-order", "R^2"),
+        ("one-element-arrays", "other-shape", "[1.3]"),
+        ("one-decimal", "too-few-decimals", ""),
+    ],
+)
+def test_format_feedback_shows_the_difference(grade, name, diagnosis, shown):
+    result = grade(fixture(f"format/{name}"))
+    assert (result.diagnoses[0], result.score) == (diagnosis, 2.7)
+    assert shown in result.notes[0].detail
+
+
+def test_without_a_penalty_another_form_passes(grade, fit_a_line):
+    lenient = replace(fit_a_line, digest="lenient", format_penalty=0)
+    result = grade(fixture("format/unrounded"), lenient)
+    assert (result.verdict, result.score, result.diagnoses) == ("passed", 3, ())
+
+
+@pytest.mark.parametrize("keys", [(), ("solution",)])
+def test_fixtures_are_judged_safely_without_a_reference(grade, spec, fit_a_line, keys):
+    fields = {
+        k: getattr(fit_a_line, k) for k in ("title", "data", "starter", "expected_stdout", *keys)
+    }
+    exercise = spec(msgspec.json.encode(fields).decode())
+    allowed = {"passed/*": {"passed"}, "format/*": {"format"}, "review/*": {"review", "passed"}}
+    allowed["wrong/*" if keys else "wrong/hardcoded*"] = {"wrong"}
+    got = {
+        f"{pattern[:-1]} {path.stem}: {verdict}"
+        for pattern, verdicts in allowed.items()
+        for path in FIXTURES.glob(pattern)
+        if (verdict := grade(path.read_bytes(), exercise).verdict) not in verdicts
+    }
+    # Each of these needs the exact answers to be told from an honest script's quirk.
+    assert got <= {
+        "format/ one-decimal: passed",
+        "wrong/ early-rounding--inverse: review",
+        "wrong/hardcoded hardcoded--typed-sums: review",
+    }
+
+
+def test_a_fault_of_the_grader_is_ungraded_and_not_zero(grade, fit_a_line, monkeypatch):
+    monkeypatch.setattr("grader.api.hold_trial", lambda *_: 1 / 0)
+    result = grade(fit_a_line.solution)
+    assert (result.verdict, result.score) == ("ungraded", None)
+    assert grader.result.exit_status({"passed", "ungraded"}) == 2
