@@ -156,7 +156,7 @@ def _point_rows(given: str | Sequence[str], width: int, data: Items) -> tuple[Ma
         value = evaluate(parse(given, "at", data), data)
     else:
         value = tuple(scalar(text, "at", data) for text in given)
-    size = shape(value) if value != () else (0,)
+    size = shape(value)
     if size and not 0 < size[0] <= limits.ROWS:
         raise ProblemError(f"`at` takes 1 to {limits.ROWS:,} points", option="at")
     if width == 1 and len(size) < 2:

@@ -68,7 +68,9 @@ def exact_data(data: Mapping[str, object]) -> dict[str, Any]:
 
 def shape(value: Any) -> tuple[int, ...]:
     """Empty for a number, (n,) for a column and (rows, columns) for a matrix."""
-    return (len(value), *shape(value[0])) if isinstance(value, tuple | list) else ()
+    if not isinstance(value, tuple | list):
+        return ()
+    return (len(value), *shape(value[0])) if value else (0,)
 
 
 def columns_of(value: Any) -> Matrix:

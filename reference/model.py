@@ -64,7 +64,7 @@ class Model:
         for base in reversed(cls.__mro__):
             for name, member in vars(base).items():
                 if isinstance(member, quantity):
-                    found[name] = member.__doc__ or found[name]
+                    found[name] = member.__doc__ or found.get(name, "")
         cls.descriptions = found
 
     def __init__(self, data: Mapping[str, Any]) -> None:

@@ -18,7 +18,7 @@ import msgspec
 
 from reference import linalg, structure
 from reference.data import Matrix, Vector, columns_of, exact_data, from_columns, shape
-from reference.options import Matrices, Nonlinear, Ols, Sparse
+from reference.options import Local, Matrices, Nonlinear, Ols, Sparse
 from reference.problems import Data, Options, ProblemError, Roles, solve
 from reference.structure import Combination, Kind, is_coded
 
@@ -114,7 +114,7 @@ def _study(options_json: bytes, items: tuple[tuple[str, Any], ...]) -> Seen:
 def _draw_inputs(seen: Seen, names: list[str], new: Items, rng: Random) -> list[int]:
     """Redraw the inputs of one length, and return the order that their rows are now in."""
     old = [column for name in names for column in seen.columns(seen.data, name)]
-    rows, gentle = len(old[0][0]), isinstance(seen.options, Nonlinear)
+    rows, gentle = len(old[0][0]), isinstance(seen.options, Nonlinear | Local)
     # Relations hold for the further pieces too, where every column has them.
     pieces = len(old[0]) if len({tuple(map(len, column)) for column in old}) == 1 else 1
     drawn: list[Column] = []
@@ -145,7 +145,7 @@ def _draw_inputs(seen: Seen, names: list[str], new: Items, rng: Random) -> list[
 
 
 def _stretch(column: Column, rng: Random, gentle: bool) -> Column:
-    """Move the values by a random increasing map. A nonlinear fit can bear only a gentle one."""
+    """Move the values by a random increasing map. A start or a bandwidth needs a gentle one."""
     if is_coded(column[0]):
         return column
     ticks, common = linalg.integers(sum(column, ()))

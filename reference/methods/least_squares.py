@@ -224,7 +224,7 @@ class LeastSquares(Projection, Inference):
     @quantity
     def beta_without_outlier(self) -> Vector:
         """The coefficients with row `outlier_index` left out."""
-        row = self.outlier_index
+        row = self.row_of_largest(self.scaled_squares)
         pull = self.weighted(self.loo_residuals)[row]
         return linalg.minus(self.beta, linalg.scaled(self.levers[row], pull))
 

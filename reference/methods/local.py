@@ -109,7 +109,10 @@ class LocalFit(Regression):
 
     def _weights_at(self, place: Vector) -> Vector:
         kernel = self.kernel
-        return tuple(kernel(linalg.sum_of_squares(linalg.minus(p, place))) for p in self.places)
+        weights = tuple(kernel(linalg.sum_of_squares(linalg.minus(p, place))) for p in self.places)
+        if not any(weights):
+            raise self._too_narrow()
+        return weights
 
     def _smooth(self, places: Matrix, rows: Matrix) -> Vector:
         limits.afford(len(places) * self.n * 80_000, "local regression at so many points")

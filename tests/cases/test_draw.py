@@ -249,3 +249,8 @@ def test_without_a_reference_the_last_array_responds():
 def test_a_bad_problem_is_refused():
     with pytest.raises(ProblemError, match="not in the data"):
         draws({"y": Y})
+
+
+def test_a_constant_response_stays_constant():
+    for new in draws({"x": X, "c": [3] * 8, "y": Y}, LINE | {"response": ["c", "y"]}):
+        assert len(set(new["c"])) == 1
