@@ -162,9 +162,15 @@ FAMILIES = (
     ),
     Family(
         "not-a-matrix",
-        r"LinAlgError: \d-dimensional array given|AxisError",
+        r"LinAlgError: \d-dimensional array given|AxisError|ValueError: .*not have enough dim",
         "This needs a matrix, but it was given a flat array or a single number.",
         "`np.column_stack` makes columns into a matrix, and `.reshape(-1, 1)` makes one column.",
+    ),
+    Family(
+        "ragged-array",
+        r"ValueError: setting an array element with a sequence",
+        "The entries of an array must all have one shape, and these do not.",
+        "Check that each row is as long as the others, and that each entry is a single number.",
     ),
     Family(
         "list-not-array",

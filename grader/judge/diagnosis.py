@@ -151,14 +151,7 @@ class Diagnosis:
                 if way := next(ways, None):
                     self.name([index], way)
                     continue
-            if index not in self.open:
-                continue
-            ways_ = rework().pair(self.attempts, index)
-            group = sorted(self._beta) if index in self._beta else [index]
-            if ways_ and all(
-                other == index or rework().pair(self.attempts, other)
-                for other in group
-                if other in self.open
-            ):
-                for way in ways_:
+            group = tuple(sorted(self._beta)) if index in self._beta else (index,)
+            if index in self.open and all(other in self._moving(self.open) for other in group):
+                for way in rework().pair(self.attempts, group):
                     self.name(group, way)

@@ -139,10 +139,13 @@ class Marking:
     def _hardcoded(self, values: list[int]) -> Note:
         ran = sum(attempt.run.finished for attempt in self.attempts)
         does = said(self.labels(values), "does", "do")
+        step = "Compute each value from the data, so that it would be right for other numbers too."
+        if not any(self.visible.right[index] for index in values):
+            step = "Look for a typed number, a wrong variable, or terms that always cancel."
         return Note(
             "hardcoded",
             f"{does} not depend on the data: the script printed the same on {sets(ran)}.",
-            "Compute each value from the data, so that it would be right for other numbers too.",
+            step,
         )
 
     def _missing(self, values: list[int]) -> Note:

@@ -28,7 +28,7 @@ Change = Callable[[Model], Model]
 class Rework:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.solver = plan, Solver(plan.exercise)
-        self._pairs: dict[int, list[tuple[Variant, Variant, Values | None]]] = {}
+        self._pairs: dict[tuple[int, ...], list[tuple[Variant, Variant, Values | None]]] = {}
         self._lock = Lock()
 
     def _changed(self, ways: Sequence[Variant], model: Model) -> Model:
@@ -38,7 +38,8 @@ class Rework:
         return model
 
     def _values(self, attempt: Attempt, change: Change) -> Values | None:
-        with suppress(*NO_ANSWER, IndexError):
+        # Two mistakes, or one and odd coefficients, may leave shapes that no longer fit.
+        with suppress(*NO_ANSWER, IndexError, ValueError):
             data = attempt.case.data
             return self.solver.values(change(self.solver.model(data)), data)
         return None
@@ -83,40 +84,40 @@ class Rework:
                 return False
         return True
 
-    def pair(self, attempts: Sequence[Attempt], index: int) -> tuple[Variant, ...]:
-        """Two mistakes that together explain a value on every data set."""
+    def pair(self, attempts: Sequence[Attempt], group: tuple[int, ...]) -> tuple[Variant, ...]:
+        """Two mistakes that together explain a group of values on every data set."""
         with self._lock:
-            if index not in self._pairs:
-                self._pairs[index] = [
+            if group not in self._pairs:
+                self._pairs[group] = [
                     (*ways, self._values(attempts[0], partial(self._changed, ways)))
-                    for ways in islice(self._orders(index), MOST_PAIRS)
+                    for ways in islice(self._orders(group), MOST_PAIRS)
                 ]
 
         def fits(attempt: Attempt, values: Values | None) -> bool:
-            places = attempt.answer.values[index].places
-            return bool(
-                values
-                and (own := values[index])
-                and agrees(attempt.found[index].items, own, places)
+            return values is not None and all(
+                agrees(attempt.found[i].items, values[i] or (), attempt.answer.values[i].places)
+                for i in group
             )
 
-        for first, second, visible in self._pairs[index]:
+        for first, second, visible in self._pairs[group]:
             change = partial(self._changed, (first, second))
             if fits(attempts[0], visible) and all(
                 fits(attempt, self._values(attempt, change)) for attempt in attempts[1:]
             ):
-                return first, second
+                # With a mistake that hides the other, only one of the two would be known.
+                alone = (way.values[0] for way in (first, second))
+                return () if any(fits(attempts[0], values) for values in alone) else (first, second)
         return ()
 
-    def _orders(self, index: int) -> Iterator[tuple[Variant, Variant]]:
-        is_coefficient = any(where == index for where, _ in self.plan.coefficients)
+    def _orders(self, group: tuple[int, ...]) -> Iterator[tuple[Variant, Variant]]:
+        # Printed coefficients already show whether the fit is right.
+        fit_in_doubt = all(where in group for where, _ in self.plan.coefficients)
         ways = [
             way
             for way in self.plan.variants
-            if way.stage != "author"
+            if (way.stage == "statistic" or (way.stage == "fit" and fit_in_doubt))
             and way.id != "early-rounding"
-            and (way.stage == "statistic" or is_coefficient or not self.plan.coefficients)
-            and affects(self.plan, way, index)
+            and any(affects(self.plan, way, index) for index in group)
         ]
         for first, second in permutations(ways, 2):
             if first.id != second.id and (first.stage, second.stage) != ("statistic", "fit"):

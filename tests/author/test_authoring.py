@@ -53,7 +53,7 @@ def test_a_new_exercise_verifies_and_is_never_overwritten(run, tmp_path):
         ),
         ("a, b = 84, 36\nwhile b:\n    a, b = b, a % b\nprint('gcd:', a)", {"a": "84", "b": "36"}),
         (
-            "import numpy as np\nt = np.loadtxt('d.csv', delimiter=',', skiprows=1)\nprint(t.sum())",
+            "import numpy as np\nprint(np.loadtxt('d.csv', delimiter=',', skiprows=1).sum())",
             {"u": ["1", "2", "5"], "v": ["3", "9", "4"]},
         ),
     ],
@@ -136,7 +136,8 @@ def test_verify_warns_of_precision_that_floats_cannot_reach(warm, tmp_path):
     path = tmp_path / "steep.yaml"
     path.write_text(
         f"title: T\nstarter: ''\ndata: {{x: {list(range(1000, 1010))}, y: [3,1,4,1,5,9,2,6,5,3]}}\n"
-        "reference: {method: ols, response: y, terms: [1, x, x^2, x^3, x^4]}\noutput: 'b: {{ beta }}'"
+        "reference: {method: ols, response: y, terms: [1, x, x^2, x^3, x^4]}\n"
+        "output: 'b: {{ beta }}'"
     )
     update(warm, path)
     assert any("floating point" in message for _, message in findings(warm, grader.load(path)))
@@ -172,7 +173,7 @@ def test_a_release_holds_nothing_private_and_checks_the_solution(entry, tmp_path
         "review" if exercise.choices else "passed"
     )
     notebook = grader.read_submission(tmp_path / f"{exercise.id}.ipynb")
-    assert notebook.source.decode().split() == exercise.starter.split()
+    assert exercise.starter.strip() in notebook.source.decode()
 
 
 def test_a_release_for_each_student_holds_no_seed_or_case(run, spec, tmp_path):

@@ -58,7 +58,7 @@ class Script:
             "retyped": {site.item.name: site.line for site in self._sites if site.retyped},
             "literals": [value for value in literals[:MOST_LITERALS] if abs(value) < 1e300],
             "loops": loops[:MOST_LITERALS],
-            "habits": habits(survey, main),
+            "habits": habits(survey, main, {site.places[0].target for site in self._sites}),
             "uses": uses(main, list(self._trees.values()), probe.get("names", ())),
         }
 

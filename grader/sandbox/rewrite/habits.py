@@ -10,13 +10,13 @@ MATHEMATICS = {
 }
 
 
-def habits(survey: Survey, tree: ast.Module) -> dict[str, int]:
-    """The first line that shows each habit."""
+def habits(survey: Survey, tree: ast.Module, data: set[str]) -> dict[str, int]:
+    """The first line that shows each habit. `data` is the names that hold the data."""
     found: dict[str, int] = {}
     for name, call, statement in survey.calls:
         if name in MATHEMATICS:
             found.setdefault("computes", call.lineno)
-        if name in ("sum", "fsum", "mean") and not _is_product(_operand(call)):
+        if name in ("sum", "fsum") and _may_be_residual(_operand(call), data):
             found.setdefault("sums-unsquared", call.lineno)
         if name in ROUNDERS and "rounds-early" not in found and _is_reused(call, statement, tree):
             found["rounds-early"] = call.lineno
@@ -32,7 +32,7 @@ def habits(survey: Survey, tree: ast.Module) -> dict[str, int]:
         for node in inside:
             if isinstance(node, ast.AugAssign):
                 found.setdefault("computes", node.lineno)
-                if not _is_product(node.value):
+                if _may_be_residual(node.value, data):
                     found.setdefault("sums-unsquared", node.lineno)
     return found
 
@@ -42,10 +42,11 @@ def _operand(call: ast.Call) -> ast.expr:
     return operand.elt if isinstance(operand, ast.GeneratorExp | ast.ListComp) else operand
 
 
-def _is_product(node: ast.expr) -> bool:
-    if isinstance(node, ast.Call):
-        return called(node) in ("square", "pow", "power")
-    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow | ast.Mult)
+def _may_be_residual(node: ast.expr, data: set[str]) -> bool:
+    if isinstance(node, ast.BinOp):
+        return isinstance(node.op, ast.Sub)
+    node = node.value if isinstance(node, ast.Subscript) else node
+    return isinstance(node, ast.Name) and node.id not in data
 
 
 def _names(node: ast.AST) -> set[str]:
