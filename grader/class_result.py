@@ -24,6 +24,8 @@ class Student(Struct, frozen=True):
     section: str = ""
     submitted: datetime | None = None
     extension: datetime | None = None
+    has_work: bool = False
+    """Whether the platform says that something was handed in."""
     grade: str = ""
     """What the platform's gradebook held when it was downloaded."""
 

@@ -88,7 +88,7 @@ def _is_course(path: Path) -> bool:
 
 
 def _lists_exercises(file: Path) -> bool:
-    if file.suffix not in (*SUFFIXES, ".json"):
+    if file.suffix.lower() not in (*SUFFIXES, ".json"):
         return False
     text = read_text(file)
     return bool(re.search(r"""(?m)^["']?exercises["']? *:|\A\s*\{[^\n]*\bexercises"? *:""", text))

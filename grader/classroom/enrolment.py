@@ -24,6 +24,7 @@ NO_DATA_ID = Note(
     "This exercise gives each student their own data, and the roster has no id for this one.",
     "Your instructor will add it and grade again.",
 )
+NOT_DOWNLOADED = Note("", "Moodle lists a submission, but the download has no file for it.")
 
 
 class Work(Struct, frozen=True):
@@ -119,6 +120,8 @@ def _choices(
 ) -> tuple[list[Chosen | Unchosen], list[Listed]]:
     picks = {id: ruling for id, ruling in rulings.items() if ruling.override.file}
     files = member.handin.files if member.handin else []
+    if member.student.has_work and not files:
+        return [Unchosen("review", NOT_DOWNLOADED)] * len(targets), []
     try:
         return choose(files, targets, {id: ruling.override.file for id, ruling in picks.items()})
     except LookupError as error:

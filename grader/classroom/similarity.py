@@ -10,6 +10,7 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from zlib import crc32
 
 from grader.class_result import Alike
@@ -44,6 +45,7 @@ def phrases(code: bytes) -> set[int]:
     return set(map(hash, zip(*(tokens[at:] for at in range(PHRASE)), strict=False)))
 
 
+@lru_cache(maxsize=4096)
 def _kind(token: bytes) -> int:
     if token[-1] in b"\"'":
         return 0

@@ -30,7 +30,6 @@ HEADINGS = {
 IDENTIFYING = ("name", "last", "id", "sis_id", "login", "email")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 PARTICIPANT = re.compile(r"[^\d@]+(\d+)")
-CANVAS_OWN_ROWS = ("pointspossible", "studenttest", "teststudent", "")
 
 
 class Roster(Struct, frozen=True):
@@ -47,24 +46,26 @@ def read_roster(path: Path, title: str, timed: bool) -> Roster:
     table = read_table(path, _is_header, "a column such as name, id, username or email")
     columns = _columns(table.header)
     worksheet = _worksheet(table)
-    start = " ".join(map(folded, table.header))
-    canvas = bool(re.match(r"(student|lastname firstname) id (sis\w+ .*)?section\b", start))
+    headings = set(map(folded, table.header))
+    points = next((r for r in table.rows.values() if "pointspossible" in map(folded, r[:2])), None)
+    canvas = {"id", "section"} <= headings and bool(points or "sisloginid" in headings)
     sheet = None
     if worksheet:
         columns, sheet = worksheet
-    elif any(folded(heading) == "scale" for heading in table.header):
-        raise GraderError(f"{path}: this Moodle assignment is graded on a scale. Use points.")
+    elif "gradecanbechanged" in headings:
+        raise GraderError(
+            f"{path}: cannot find the grades in this Moodle worksheet. It needs a maximum grade in "
+            "points, and its columns in the order that they were downloaded in."
+        )
     elif not any(field in columns for field in IDENTIFYING):
         raise GraderError(f"{path}: found no column such as name, id, username or email")
-    elif canvas and (sheet := _canvas_column(table, title)):
+    elif canvas and (sheet := _canvas_column(path, table, title, points)):
         columns["grade"] = sheet.grade
     platform: Platform = "Moodle" if worksheet else "Canvas" if canvas else "folder"
     lines = {
         line: _student(f"{path}:{line}", row, columns, timed, platform)
         for line, row in table.rows.items()
-        if row != table.header
-        and not (canvas and folded(row[0]) in CANVAS_OWN_ROWS)
-        and any(row[columns[field]] for field in IDENTIFYING if field in columns)
+        if row != table.header and _is_student(row, columns, platform)
     }
     if not lines:
         raise GraderError(f"{path}: lists no students")
@@ -95,11 +96,21 @@ def _is_header(row: list[str]) -> bool:
     return wide or any(field in _columns(row) for field in IDENTIFYING)
 
 
+def _is_student(row: list[str], columns: dict[str, int], platform: Platform) -> bool:
+    cells = {field: folded(row[columns[field]]) for field in IDENTIFYING if field in columns}
+    if platform == "Canvas":
+        return bool(cells["id"]) and cells.get("name") not in ("studenttest", "teststudent")
+    return bool(PARTICIPANT.fullmatch(row[0])) if platform == "Moodle" else any(cells.values())
+
+
 def _student(
     where: str, row: list[str], columns: dict[str, int], timed: bool, platform: Platform
 ) -> Student:
-    cells = dict.fromkeys((*HEADINGS, "grade"), "") | {f: row[at] for f, at in columns.items()}
-    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", id := cells["id"], re.IGNORECASE):
+    cells = dict.fromkeys((*HEADINGS, "grade"), "") | {
+        field: " ".join(row[at].split()) for field, at in columns.items()
+    }
+    id = re.sub(r"^(\d+)[.,]0+$", r"\1", cells["id"])
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", id, re.IGNORECASE):
         raise GraderError(f"{where}: the id {id} was rounded by a spreadsheet. Save it as text.")
 
     def time(field: str) -> datetime | None:
@@ -119,6 +130,7 @@ def _student(
         section=cells["section"],
         submitted=time("submitted"),
         extension=time("extension"),
+        has_work=platform == "Moodle" and bool(cells["submitted"].strip("-")),
         grade=cells["grade"],
     )
 
@@ -127,8 +139,7 @@ def _number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
 
 
-def _canvas_column(table: Table, title: str) -> Sheet | None:
-    points = next((row for row in table.rows.values() if folded(row[0]) == "pointspossible"), None)
+def _canvas_column(path: Path, table: Table, title: str, points: list[str] | None) -> Sheet | None:
     named = [
         at
         for at, heading in enumerate(table.header)
@@ -137,6 +148,8 @@ def _canvas_column(table: Table, title: str) -> Sheet | None:
     ]
     if len(named) != 1:
         return None
+    if points and _number(points[named[0]]) is None:
+        raise GraderError(f"{path}: the points possible for {title} are not a number")
     return Sheet(
         "Canvas", table.header, [], named[0], _number(points[named[0]]) if points else None
     )
@@ -144,8 +157,8 @@ def _canvas_column(table: Table, title: str) -> Sheet | None:
 
 def _worksheet(table: Table) -> tuple[dict[str, int], Sheet] | None:
     """Moodle translates the headings but keeps their order, so columns are found by content."""
-    rows = list(table.rows.values())
-    if len(table.header) < 6 or not rows or not all(PARTICIPANT.fullmatch(row[0]) for row in rows):
+    rows = [row for row in table.rows.values() if PARTICIPANT.fullmatch(row[0])]
+    if len(table.header) < 6 or len(rows) * 2 <= len(table.rows):
         return None
     cells = [set(column) for column in zip(*rows, strict=True)]
     maxima = [

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from grader.class_result import ClassResult, Standing
-from grader.reports import html, wording
+from grader.reports import html
 from grader.result import Result
 
 BINS = 10
-MOST_MISTAKES = 12
+MOST_MISTAKES = 8
 MOST_FILES = 500
 
 
@@ -82,7 +82,7 @@ def _mistakes(standings: tuple[Standing, ...]) -> list[Mistake]:
         for result in standing.results:
             if result.verdict in ("format", "wrong", "error", "limit"):
                 id = result.notes[0].id if result.notes else ""
-                name = id or wording.VERDICTS[result.verdict][1]
+                name = id or f"other ({result.verdict})"
                 found[name, result.title, result.exercise].append((standing, result.reason))
     mistakes = [
         Mistake(id, title, Counter(r for _, r in made).most_common(1)[0][0], [s for s, _ in made])

@@ -257,6 +257,24 @@ def test_a_bad_roster_names_the_cause(intake, code, roster, cause):
         intake({"ada.py": code.right}, roster=roster, deadline="2026-03-01")
 
 
+def test_work_left_out_of_a_moodle_download_is_not_a_zero(intake, code):
+    roster = (
+        "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed,"
+        "Last modified (submission),Last modified (grade)\n"
+        "Participant 1,Ada,Submitted,,10,Yes,1 March 2026 9:00,-\n"
+        "Participant 2,Bob,Submitted,,10,Yes,1 March 2026 9:00,-\n"
+        "Participant 3,Cy,No submission,,10,Yes,-,-\nTotal\n"
+    )
+    download = {"Ada_1_assignsubmission_file/a.py": code.right}
+    assert intake(download, roster=roster).found == {
+        "Ada": "a.py",
+        "Bob": "review",
+        "Cy": "missing",
+    }
+    with pytest.raises(GraderError, match="maximum grade in points"):
+        intake(download, roster=roster.replace(",10,", ",Pass or fail,"))
+
+
 def test_namesakes_are_never_guessed_between(intake, code):
     roster = "name,id\nJo Lee,007\nJo Lee,8\nZoë Ng,9\n"
     read = intake(dict.fromkeys(["leejo_7_1_a.py", "ngzoe_55_2_a.py"], code.right), roster=roster)

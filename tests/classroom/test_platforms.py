@@ -2,12 +2,16 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
+import yaml
 
 from grader.classroom.assignment import Terms, load_assignment
 from grader.classroom.run import grade_class
@@ -224,3 +228,16 @@ def test_the_zip_does_not_replace_another_file(run, write):
     before = theirs.read_bytes()
     assert run("gradescope", "fit-a-line", "--out", theirs).returncode == 2
     assert theirs.read_bytes() == before
+
+
+@pytest.mark.parametrize("workflow", [0, 1], ids=["GitHub", "GitLab"])
+def test_each_documented_workflow_grades_a_repository(write, code, workflow, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "ci.md").read_text(encoding="utf-8")
+    text = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)[workflow]
+    assert yaml.safe_load(text)
+    repository = write("repo", {"fit-a-line.py": code.right, "README.md": "", ".git/HEAD": ""})
+    names = {"GITHUB_ACTOR": "ada", "GITLAB_USER_LOGIN": "ada", "RUNNER_TEMP": str(tmp_path)}
+    command = f"{shlex.quote(sys.executable)} -m {re.search('grader grade .*', text)[0]}"
+    subprocess.run(command, shell=True, cwd=repository, env=os.environ | names, check=True)
+    (report,) = tmp_path.rglob("results/junit.xml")
+    assert '<testcase classname="fit-a-line" name="ada"/>' in report.read_text()
