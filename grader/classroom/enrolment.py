@@ -12,7 +12,8 @@ from grader.classroom.late import days_late
 from grader.classroom.overrides import Ruling, read_overrides
 from grader.classroom.people import Member, finder, members
 from grader.errors import GraderError
-from grader.intake.choose import Chosen, Target, Unchosen, choose, listing, target
+from grader.intake.candidates import Unchosen
+from grader.intake.choose import Chosen, Target, choose, listing, target
 from grader.intake.layout import Download, Handin, recognise
 from grader.intake.roster import Roster, read_roster
 from grader.intake.tree import list_files

@@ -5,12 +5,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from grader.class_result import Listed
-from grader.errors import GraderError
+from grader.intake.candidates import Script, Unchosen, candidates, first_name
 from grader.intake.names import (
-    RESUBMITTED,
     SCRIPT,
     SET_ASIDE,
     SUPPORT,
@@ -18,18 +17,14 @@ from grader.intake.names import (
     name_pattern,
     stem,
 )
-from grader.intake.script import MOST_FILE, EmptyFileError, as_submission
-from grader.intake.tree import MB, File, unzipped
-from grader.result import Note, Verdict
+from grader.intake.tree import File, unzipped
+from grader.result import Note
 from grader.submission import Submission
 from grader.text import clipped
 
-MOST_SCRIPTS = 200
 OTHER_FORMAT = re.compile(
     r"\.(pdf|docx?|odt|rtf|pages|html?|png|jpe?g|heic|rar|7z|tar|t?gz|xlsx?|m|r|rmd)\Z", re.I
 )
-PLAIN_TEXT = re.compile(r"(?:^|/)(?!readme|licen[cs]e)[^./]+(?:\.txt)?\Z", re.IGNORECASE)
-PYTHON = re.compile(rb"^(?:import \w|from [\w.]+ import |print\()", re.MULTILINE)
 HAND_IN = "Hand in the code as a .py file or a Jupyter notebook."
 
 
@@ -49,24 +44,6 @@ class Chosen(Struct, frozen=True):
     path: str
 
 
-class Unchosen(Struct, frozen=True):
-    """Why there is nothing to run."""
-
-    verdict: Verdict
-    note: Note
-    file: str = ""
-
-
-class Script(Struct, frozen=True):
-    file: File
-    content: Submission | Unchosen
-    imports: tuple[File, ...] = ()
-
-    @property
-    def code(self) -> bytes:
-        return self.content.source if isinstance(self.content, Submission) else b""
-
-
 def target(id: str, title: str, starter: str, expected_stdout: str, file: str = "") -> Target:
     lines = frozenset(_lines(starter.encode()))
     labels = re.findall(rb"[A-Za-z][\w^]+", expected_stdout.encode())
@@ -84,7 +61,7 @@ def choose(
     """
     try:
         files = [file for file in unzipped(files) if not file.path.endswith("/")]
-        scripts = _scripts(files, targets)
+        scripts = candidates(files, lambda file: _named(file, targets))
     except OSError as error:
         note = Note("", f"The grader could not read {error.filename}: {error.strerror}.")
         listed = [Listed(file.path, "", "not graded", note.message) for file in files]
@@ -116,6 +93,8 @@ def choose(
             continue
         for script in rivals:
             fates.setdefault(script.file.path, Listed(script.file.path, "", "not graded", reason))
+    for script in scripts:
+        fates.setdefault(script.file.path, listing(script.file, "matches no exercise"))
     return choices, [fates.get(file.path) or listing(file) for file in files]
 
 
@@ -125,7 +104,7 @@ def listing(file: File, otherwise: str = "") -> Listed:
         outcome = "refused" if file.refused else "ignored"
         return Listed(file.path, "", outcome, file.refused or file.ignored)
     code = SCRIPT.search(file.name)
-    reason = "matches no exercise" if code else "not a Python script or notebook"
+    reason = "past the limits on a student's code" if code else "not a Python script or notebook"
     return Listed(file.path, "", "not graded", otherwise or reason)
 
 
@@ -134,53 +113,8 @@ def _lines(code: bytes) -> list[bytes]:
     return re.sub(rb"#.*|[ \t\r]+|\xef\xbb\xbf", b"", code).split()
 
 
-def _scripts(files: list[File], targets: Sequence[Target]) -> list[Script]:
-    usable = [file for file in files if not (file.ignored or file.refused)]
-    by_name = {}
-    for file in sorted(usable, key=lambda file: file.version):
-        by_name[file.name] = by_name[_first_name(file)] = file
-    if code := [file for file in usable if SCRIPT.search(file.name)]:
-        if len(code) > MOST_SCRIPTS:
-            code.sort(key=lambda file: (not _named(file, targets), file.name.count("/")))
-        return [_read(file, by_name) for file in code[:MOST_SCRIPTS]]
-    texts = [file for file in usable if PLAIN_TEXT.search(file.name)][:MOST_SCRIPTS]
-    return [script for file in texts if PYTHON.search((script := _read(file, by_name)).code)]
-
-
-def _first_name(file: File) -> str:
-    """The name that the student gave a file, before Canvas told its versions apart."""
-    top, slash, rest = file.name.partition("/")
-    return RESUBMITTED.sub("", top, 1) + slash + rest if file.version else file.name
-
-
-def _read(file: File, by_name: Mapping[str, File]) -> Script:
-    folder, name = posixpath.split(file.name)
-    imports = []
-
-    def content(file: File) -> bytes:
-        if file.size > MOST_FILE:
-            raise GraderError(f"larger than the limit of {MOST_FILE // MB} MB")
-        return file.read()
-
-    def neighbour(path: str) -> bytes | None:
-        if (module := by_name.get(posixpath.join(folder, path))) in (None, file):
-            return None
-        assert module
-        imports.append(module)
-        return content(module)
-
-    try:
-        submission = as_submission("", name, content(file), neighbour)
-    except GraderError as error:
-        message = f"{file.name}: {str(error).rstrip('.')}."
-        if isinstance(error, EmptyFileError):
-            return Script(file, Unchosen("missing", Note("empty-file", message), file.name))
-        return Script(file, Unchosen("error", Note("unreadable-file", message), file.name))
-    return Script(file, structs.replace(submission, file=file.name), tuple(imports))
-
-
 def _asked_for(file: File, goal: Target) -> bool:
-    names = {file.name.lower(), _first_name(file).lower()}
+    names = {file.name.lower(), first_name(file).lower()}
     return bool(goal.file) and any(fnmatchcase(f"/{n}", f"*/{goal.file.lower()}") for n in names)
 
 
@@ -221,8 +155,8 @@ def _narrow(scripts: list[Script], goal: Target) -> list[Script]:
         return scripts
 
     def latest(script: Script) -> bool:
-        name, version = _first_name(script.file), script.file.version
-        return not any(s.file.version > version and _first_name(s.file) == name for s in scripts)
+        name, version = first_name(script.file), script.file.version
+        return not any(s.file.version > version and first_name(s.file) == name for s in scripts)
 
     def called(word: str) -> Callable[[Script], object]:
         return lambda script: name_pattern(word).search(stem(script.file.name))

@@ -30,12 +30,14 @@ class Notebook(msgspec.Struct):
     cells: list[Cell]
 
 
-def notebook_code(content: bytes) -> tuple[bytes, dict[str, bytes]]:
+def notebook_code(content: bytes, most: int) -> tuple[bytes, dict[str, bytes]]:
     """The script, with a comment above each cell, and the files that `%%writefile` cells hold."""
     try:
         cells = msgspec.json.decode(content, type=Notebook).cells
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise GraderError(f"not a readable Jupyter notebook ({error}). Save it again.") from None
+    if sum(len("".join(cell.source)) for cell in cells if cell.cell_type == "code") > most:
+        raise GraderError(f"holds more code than the limit of {most // 2**20} MB")
     script: list[str] = []
     written = {}
     for number, cell in enumerate(cells, 1):

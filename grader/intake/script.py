@@ -92,7 +92,7 @@ def _code(file: str, content: bytes) -> tuple[bytes, dict[str, bytes]]:
     if file.lower().endswith(".ipynb") or (bare.startswith(b"{") and b'"nbformat"' in bare):
         from grader.intake.notebook import notebook_code
 
-        source, written = notebook_code(bare)
+        source, written = notebook_code(bare, MOST_CODE)
         if not source:
             raise EmptyFileError("the notebook has no code in it")
         return source, written

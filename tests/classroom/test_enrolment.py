@@ -189,6 +189,23 @@ def test_a_bad_archive_costs_only_its_student(intake, zipped, code, monkeypatch)
         assert cause in read.works[name].choices[0].note.message
 
 
+def test_a_mass_of_scripts_does_not_hide_the_named_one(intake, code):
+    files = {f"vendor/m{n}.py": f"print({n})" for n in range(250)} | {"z/fit-a-line.py": code.right}
+    read = intake(files, student="ada")
+    assert read.found == {"ada": "z/fit-a-line.py"}
+    assert sum("past the limits" in fate for fate in read.fates.values()) == 51
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)
+@given(st.dictionaries(st.integers(0, 119), st.integers(0, 255), max_size=3))
+def test_a_zip_damaged_anywhere_is_survived(intake, zipped, code, damage):
+    archive = bytearray(zipped({zipfile.ZipInfo("hw.py"): "print(1)\n" * 2}))
+    for at, byte in damage.items():
+        archive[at] = byte
+    found = intake({"ada.py": code.right, "bob.zip": bytes(archive)}).found
+    assert found["ada"] == "ada.py" and found["bob"] != "ungraded"
+
+
 def test_links_pipes_and_bad_names_in_a_folder(intake, write, code):
     folder = write("in", {"ada/hw.py": code.right, "bob/README.md": "", "cy": {}})
     (folder / "bob" / "hw.py").symlink_to(folder / "ada" / "hw.py")
