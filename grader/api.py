@@ -107,7 +107,7 @@ class Grader:
         return personal(exercise, student, partial(self.runs, exercise))
 
     def grade(self, exercise: Exercise, submission: Submission) -> Result:
-        """Raises only for a bad spec. Any other fault of the grader is the verdict `ungraded`."""
+        """Raises for a bad spec or a failed self-test. Any other fault of ours is `ungraded`."""
         try:
             with self._turns:
                 judge = self._judge(self.for_student(exercise, submission.student))
@@ -116,6 +116,7 @@ class Grader:
         except SpecError:
             raise
         except Exception as error:
+            self._sandbox(()).verify()  # If confinement does not hold, refuse outright.
             result = _ungraded(exercise, submission, error)
         return replace(result, sandboxed=self.sandboxed)
 

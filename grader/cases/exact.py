@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 from grader.cases.plan import Case, Values, Variant, input_of
 from grader.cases.selection import Flaw
@@ -16,6 +16,9 @@ from grader.spec.data import cells
 from grader.spec.exercise import Data, Exercise
 from grader.spec.solving import answer_of, model_of, options_of
 from reference.problems import Model, ProblemError
+
+if TYPE_CHECKING:
+    from reference.mistakes.record import Mistake
 
 NO_ANSWER = (ProblemError, GraderError, ArithmeticError)
 MOST_REFUSED = 60
@@ -73,7 +76,7 @@ class Solver:
                 raise GraderError(f"no usable hidden data sets were found: {cause}")
 
     @cached_property
-    def mistakes(self) -> tuple[Any, ...]:
+    def mistakes(self) -> "tuple[Mistake, ...]":
         from reference.mistakes import MISTAKES
 
         size = len(cells(list(self.exercise.data.values())))
@@ -103,7 +106,15 @@ class Solver:
                 values = tuple(table.get((mistake.id, number)) for table in tables)
                 if any(_differs(row, case.answer) for row, case in zip(values, cases, strict=True)):
                     texts = mistake.message, mistake.next_step
-                    yield Variant(mistake.id, *texts, mistake.stage, number, values)
+                    brackets = self._brackets(mistake, number) if values[0] else ()
+                    yield Variant(mistake.id, *texts, mistake.stage, number, values, brackets)
+
+    def _brackets(self, mistake: "Mistake", number: int) -> tuple[int, ...]:
+        if "[[" not in self.exercise.answer.text:
+            return ()
+        data = self.exercise.data
+        answer = self.answer(mistake.apply(self.model(data))[number], data)
+        return tuple(value.text.count("[") for value in answer.values)
 
     def coefficients(self, cases: list[Case]) -> tuple[tuple[int, int], ...]:
         """Where the output prints each coefficient, recognised by its value on every case."""

@@ -33,6 +33,8 @@ class Variant(Struct, frozen=True):
     number: int
     """Which of the mistake's ways this is."""
     values: tuple[Values | None, ...]
+    brackets: tuple[int, ...] = ()
+    """How many open in each value on the visible data, which tells a matrix from its reshaping."""
 
 
 class Plan(Struct, frozen=True):

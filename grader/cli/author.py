@@ -10,6 +10,7 @@ import click
 import grader
 from grader.cli.options import no_sandbox
 from grader.errors import GraderError
+from grader.files import read_text
 from grader.reports.terminal import coloured, wrapped
 from grader.text import printable
 
@@ -79,21 +80,19 @@ def _verified(warm: "Grader", entry: "Entry", update: bool) -> tuple[int, list[s
     metavar="ID",
     help="Write DIR/ID with that student's data.",
 )
-@click.option("--roster", type=Path, metavar="CSV", help="The same for every student listed.")
+@click.option("--students", "ids", type=Path, metavar="FILE", help="The same for each line.")
 @no_sandbox
 def release(
-    exercise: str, out: Path, students: tuple[str, ...], roster: Path | None, sandbox: bool
+    exercise: str, out: Path, students: tuple[str, ...], ids: Path | None, sandbox: bool
 ) -> None:
     """Write a handout, a starter and a spec for students, with nothing private in them."""
     from grader.author.release import release
 
     loaded = grader.load(exercise)
-    if roster:
-        from grader.classroom.roster import read_roster
-
-        students += tuple(person.id for person in read_roster(roster))
+    if ids:
+        students += tuple(filter(None, map(str.strip, read_text(ids).split("\n"))))
     if loaded.per_student != bool(students):
-        need = "name them with --student or --roster"
+        need = "name them with --student or --students"
         raise GraderError(
             f"{loaded.id}: each student has their own data, so {need}"
             if loaded.per_student

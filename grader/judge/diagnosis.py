@@ -56,6 +56,9 @@ class Diagnosis:
         self.close(values, Note(mistake.id, message, step, line or None))
 
     def _fits(self, way: Variant, index: int) -> bool:
+        brackets = self.attempts[0].found[index].text.count("[")
+        if way.brackets and brackets > 1 and brackets != way.brackets[index]:
+            return False
         for attempt in self.attempts:
             values = way.values[self._rows[id(attempt.case)]]
             seen, places = attempt.found[index].items, attempt.answer.values[index].places
