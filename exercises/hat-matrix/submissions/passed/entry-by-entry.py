@@ -1,0 +1,9 @@
+x = [0, 1, 3, 6]
+y = [2, 5, 4, 11]
+n = len(x)
+centred = [value - sum(x) / n for value in x]
+sxx = sum(d * d for d in centred)
+H = [[1 / n + a * b / sxx for b in centred] for a in centred]
+print("H =", [[round(h, 4) for h in row] for row in H])
+print("fitted =", [round(sum(h * value for h, value in zip(row, y)), 4) for row in H])
+print("trace =", round(sum(H[i][i] for i in range(n))))

@@ -1,0 +1,9 @@
+import numpy as np
+
+clay = np.array([1., 1., 1., 0., 0., 0., 0.])
+sand = np.array([0., 0., 0., 1., 1., 1., 1.])
+y = np.array([12.1, 14.3, 13.5, 8.2, 9.9, 7.4, 9.0])
+A = np.column_stack([np.ones_like(y), clay, sand])
+
+beta, _, rank, _ = np.linalg.lstsq(A, y, rcond=None)
+print(f"rank = {rank}\nbeta = {beta.round(4)}\nlength = {np.sqrt(beta @ beta):.4f}")

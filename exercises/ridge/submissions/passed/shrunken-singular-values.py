@@ -1,0 +1,12 @@
+import numpy as np
+
+X = np.array([[1.0, 1.2], [2.0, 1.9], [3.0, 3.3], [4.0, 3.8], [5.0, 5.1], [6.0, 6.2]])
+y = np.array([12.4, 15.1, 15.7, 19.6, 20.2, 22.3])
+lam = 2.5
+A = np.column_stack([np.ones_like(y), X])
+
+U, s, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+slopes = Vt.T @ (s / (s**2 + lam) * (U.T @ y))
+rest = y - X @ slopes
+print("beta =", [round(float(value), 4) for value in (rest.mean(), *slopes)])
+print("RSS =", round(rest.var() * len(y), 4))
