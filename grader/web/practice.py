@@ -63,6 +63,9 @@ class Practice:
     def lesson(self, id: str) -> Answer:
         rows = self._rows()
         exercise = self._exercise(id)
+        self.warm.prepare(
+            exercise
+        )  # finds the rest of an author's errors, and warms the first check
         ids = [row.id for row in rows]
         page = render(
             "lesson.html",

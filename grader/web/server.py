@@ -47,6 +47,12 @@ def run(practice: Practice, listener: socket.socket) -> None:
         log_level="error",
         timeout_graceful_shutdown=1,
     )
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            practice.warm.close()  # or Ctrl-C would wait for each endless loop to reach its limit
+            await super().shutdown(sockets)
+
     address = f"http://{LOOPBACK}:{port}"
     click.echo(f"Open {address}/?token={token}")
     click.echo(printable(f"Your work is saved in {practice.folder}. Ctrl-C stops."))
@@ -55,7 +61,7 @@ def run(practice: Practice, listener: socket.socket) -> None:
         page = f"{address}/open/{ticket}"
         threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        Server(config).run([listener])
 
 
 def _has_display() -> bool:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from grader.reports import wording
 from grader.reports.highlight import highlighted
-from grader.reports.html import student_page
+from grader.reports.html import handout_page, student_page
 from grader.reports.plots import fit_figures
 from grader.reports.terminal import render_text
 from grader.result import Adjustment, Example, Mark, Note, Plot, Result, Status, Verdict
@@ -189,6 +189,16 @@ def test_highlighting_follows_a_string_over_lines_whatever_the_line_ends():
     lines = highlighted('\ufeffs = """a\r\nimport b\r"""  # it\'s\nimport c')
     assert lines[1] == '<span class="string">import b</span>'
     assert lines[3] == '<span class="keyword">import</span> c'
+
+
+def test_handout_has_the_task_and_the_data_but_no_answer(fit_a_line):
+    exercise = replace(fit_a_line, solution="SECRET", hints=("SECRET",), choices={"a": "$x^2$ <b>"})
+    page = handout_page(exercise)
+    assert "SECRET" not in page
+    assert "</math> &lt;b&gt;</dd>" in page
+    assert "R^2: 0.9" in page
+    assert page.count("<li>") >= len(exercise.starter.splitlines())
+    assert re.findall(r'<path class="(data|right)', page) == ["data"]
 
 
 def drawn(figure, style):

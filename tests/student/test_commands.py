@@ -32,6 +32,7 @@ RIGHT = 'x = [1, 2, 4]\nprint("total:", sum(x))\n'
 PERSONAL = """\
 title: Your own line
 per_student: true
+seed: autumn
 data: {x: [0, 1, 2, 3], y: [1, 4, 4, 7]}
 starter: |
   import numpy as np
@@ -118,10 +119,10 @@ def test_start_never_overwrites_work(run, fit_a_line, tmp_path):
 
 
 def test_start_writes_the_data_files(run, spec, tmp_path):
-    spec.with_name("x.csv").write_text("x\n1\n2\n4\n")
+    spec.with_name("x.csv").write_text("x,y\n1,0\n2,1\n4,1\n")
     spec.write_text("title: T\ndata: x.csv\nstarter: open('x.csv')\nexpected_stdout: 'total: 7'\n")
     assert "Wrote x.csv" in run("start", spec).stdout
-    assert (tmp_path / "x.csv").read_text().split() == ["x", "1", "2", "4"]
+    assert (tmp_path / "x.csv").read_text().split() == ["x,y", "1,0", "2,1", "4,1"]
 
 
 def test_own_data_needs_an_id_once(run, spec, tmp_path):

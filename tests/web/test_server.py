@@ -1,10 +1,16 @@
 """The practice page's server, over HTTP."""
 
 import json
+import os
+import pty
+import re
+import signal
 import socket
+import subprocess
 import sys
+import threading
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -72,6 +78,30 @@ def test_only_the_page_s_own_scripts_may_run(server):
 def test_it_listens_on_loopback_only():
     with launch.listen(0) as listener:
         assert listener.getsockname()[0] == "127.0.0.1"
+
+
+def test_the_browser_is_given_an_address_that_works_once(tmp_path):
+    """Other users can list a browser's arguments, so the token must not be among them."""
+    screen, terminal = pty.openpty()
+    browser = tmp_path / "browser"
+    browser.write_text('#!/bin/sh\necho browser: "$1"\n')
+    browser.chmod(0o755)
+    env = {**os.environ, "DISPLAY": "pretend", "BROWSER": str(browser)}
+    command = [sys.executable, "-m", "grader", "serve", "--port", "0"]
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen(command, cwd=tmp_path, env=env, stdout=terminal) as process:
+        os.close(terminal)
+        watchdog = threading.Timer(60, process.kill)
+        watchdog.start()
+        try:
+            with open(screen) as lines:
+                token = re.search(r"token=(\S+)", next(lines))[1]
+                address = next(x for x in lines if x.startswith("browser:")).split()[1]
+                assert token not in address
+                assert [token in direct.open(address).url for _ in range(2)] == [True, False]
+        finally:
+            watchdog.cancel()
+            process.send_signal(signal.SIGINT)
 
 
 def test_a_busy_port_is_named(run):
@@ -157,7 +187,7 @@ def test_an_author_sees_edits_and_a_student_no_secrets(serve, spec):
 
 
 def test_a_stuck_script_holds_up_no_other_and_the_queue_is_bounded(serve, spec):
-    Path(spec.with_name("stuck.yaml")).write_text(SPEC + "limits: {wall: 4}\n")
+    spec.with_name("stuck.yaml").write_text(SPEC + "limits: {wall: 50}\n")
     server = serve(spec.parent)
     draft = {"source": "import time\ntime.sleep(60)"}
     with ThreadPoolExecutor(MOST_QUEUED + 4) as pool:
@@ -171,4 +201,4 @@ def test_a_stuck_script_holds_up_no_other_and_the_queue_is_bounded(serve, spec):
         assert not any(run.done() for run in tab)
         assert next(as_completed(stuck(MOST_QUEUED + 2))).result().status == 429
         assert server.ask("PUT", f"{ADD}/work", {"source": "print(1)"}).status == 200
-        server.stop()
+        assert server.stop() == 0  # which waits less long than these scripts may sleep

@@ -16,7 +16,7 @@ export async function request(method, path, body) {
   // Only a small request may outlive its page, as the last save before a tab closes must.
   options.keepalive = method === "PUT" && options.body.length < 15000;
   let response;
-  for (const token of new Set([localStorage.getItem("token"), given])) {
+  for (const token of new Set([localStorage.getItem("token") ?? given, given])) {
     const headers = { Authorization: `Bearer ${encodeURIComponent(token)}` };
     try {
       response = await fetch(`/api/exercises${path}`, { ...options, headers });
