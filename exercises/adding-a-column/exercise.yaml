@@ -15,7 +15,7 @@ prompt: |
   `R^2 with z =`, `adjusted without z =` and `adjusted with z =`, each on its own line with its
   value rounded to four places. Then print your choice after `answer:`.
 
-  On any data, can adding a column lower plain $R^2$ on the points that were fitted?
+  Can adding a column ever lower plain $R^2$ on the points that were fitted?
 data:
   x: [2, 3, 5, 6, 8, 9, 11, 12]
   z: [14, 71, 8, 33, 52, 5, 27, 60]

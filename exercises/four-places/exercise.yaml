@@ -1,7 +1,7 @@
 title: Intercept and slope to four places
 position: 10
 prompt: |
-  Now that you know what a fitting routine does, you may use one. The catch is that they
+  Now that you know what a fitting routine does, you may use one. The catch is that routines
   disagree about order. `np.linalg.lstsq` returns a coefficient for each column of your design
   matrix, in the columns' order, while `np.polyfit` starts from the highest power. Whichever
   you use, check it against something you know, such as

@@ -16,7 +16,7 @@ prompt: |
 
   **Task.** Start from the starter's `a` and `b`. Print the first full step $\delta$ after
   `first step =`, the converged $(a, b)$ after `parameters =` and the final sum of squares after
-  `RSS =`. Round to four places, and iterate until all four have settled.
+  `RSS =`. Round to four places, and iterate until those places have settled.
 data:
   x: [0, 1, 2, 3, 4, 6]
   y: [10.3, 6.4, 4.9, 2.7, 2.2, 0.6]

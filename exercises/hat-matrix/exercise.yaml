@@ -16,22 +16,23 @@ prompt: |
   **Task.** For the straight-line design in the starter, print the matrix after `H =`, the
   vector $Hy$ after `fitted =` and the trace after `trace =`. Round to four places.
 data:
-  x: [0, 1, 3, 6]
-  y: [2, 5, 4, 11]
+  x: [0, 1, 3, 4, 7]
+  y: [2, 5, 4, 8, 11]
 starter: |
   import numpy as np
 
-  x = np.array([0., 1., 3., 6.])
-  y = np.array([2., 5., 4., 11.])
+  x = np.array([0., 1., 3., 4., 7.])
+  y = np.array([2., 5., 4., 8., 11.])
   A = np.column_stack([np.ones_like(x), x])
 
   # Print H, the fitted values and the trace of H.
 expected_stdout: |
-  H = [[ 0.5476  0.4286  0.1905 -0.1667]
-   [ 0.4286  0.3571  0.2143  0.    ]
-   [ 0.1905  0.2143  0.2619  0.3333]
-   [-0.1667  0.      0.3333  0.8333]]
-  fitted = [ 2.1667  3.5     6.1667 10.1667]
+  H = [[ 0.5     0.4     0.2     0.1    -0.2   ]
+   [ 0.4     0.3333  0.2     0.1333 -0.0667]
+   [ 0.2     0.2     0.2     0.2     0.2   ]
+   [ 0.1     0.1333  0.2     0.2333  0.3333]
+   [-0.2    -0.0667  0.2     0.3333  0.7333]]
+  fitted = [ 2.4  3.6  6.   7.2 10.8]
   trace = 2.0
 reference: {method: ols, response: y, terms: [1, x]}
 output: |
@@ -46,8 +47,8 @@ hints:
 solution: |
   import numpy as np
 
-  x = np.array([0., 1., 3., 6.])
-  y = np.array([2., 5., 4., 11.])
+  x = np.array([0., 1., 3., 4., 7.])
+  y = np.array([2., 5., 4., 8., 11.])
   A = np.column_stack([np.ones_like(x), x])
 
   H = A @ np.linalg.inv(A.T @ A) @ A.T

@@ -19,7 +19,8 @@ prompt: |
 
   **Task.** Print the 95% intervals for the slope, and for the mean and a new observation at
   `x_new`. Label them `slope =`, `mean =` and `new observation =`, and give each as
-  `[lower, upper]`, rounded to four places. The starter's `t_quantile` gives $t^*$.
+  `[lower, upper]`, rounded to four places. Get $t^*$ from the starter's `t_quantile`, since
+  a printed table has too few digits.
 data:
   x: [1, 2, 4, 5, 7, 9, 10]
   y: [3.2, 5.9, 6.4, 9.8, 10.1, 14.7, 14.2]

@@ -4,7 +4,7 @@ prompt: |
   The file `flats.csv` lists some made-up flats, with their floor area in square metres, their
   age in years and their monthly rent. Each predictor gets a column of the design matrix:
 
-  $$\widehat{\text{rent}} = \beta_0 + \beta_1 \, \text{area} + \beta_2 \, \text{age}$$
+  $$\text{rent} \approx \beta_0 + \beta_1 \, \text{area} + \beta_2 \, \text{age}$$
 
   The mathematics is unchanged, but the meaning is new. $\beta_2$ is the change in rent for
   each year of age *among flats of the same area*. In this file the older flats tend to be

@@ -1,5 +1,5 @@
 title: Residuals at right angles
-position: 15
+position: 14
 prompt: |
   Move everything in the normal equations to one side, and they say something about the
   residuals $r = y - A\beta$:

@@ -6,7 +6,7 @@ prompt: |
   without scaling them, and then repeat for each *component*:
 
   1. Take the weights $w = X^\top y / \|X^\top y\|$ and the scores $t = Xw$.
-  2. Fit on the scores: $p = X^\top t / t^\top t$ and $q = y^\top t / t^\top t$.
+  2. Fit on the scores: $p = X^\top t / (t^\top t)$ and $q = y^\top t / (t^\top t)$.
   3. Remove what they explain: replace $X$ by $X - t p^\top$, and $y$ by $y - q t$.
 
   Put the vectors $w$ and $p$ in the columns of $W$ and $P$, and the numbers $q$ in a vector
@@ -41,7 +41,7 @@ points: {beta: 3}
 hints:
   - Work on centred copies, and keep the original means for the intercept.
   - In step 3 the product of t and p is a matrix with the shape of X. Look up `np.outer`.
-  - W and P each end with three rows and two columns. With three components, you should match an ordinary fit.
+  - W and P end with two columns each. As a check, three components should give the ordinary fit.
 solution: |
   import numpy as np
 

@@ -38,7 +38,9 @@ function: fit(x, y, degree)
 reference: {method: ols, response: y, terms: [1, "powers(x, degree)"]}
 output: |
   result = {{ beta }}
-hidden: {ranges: {degree: [1, 4]}}
+hidden:
+  rows: [8, 14]
+  cases: [{degree: 1}, {degree: 2}, {degree: 4}]
 forbid: [polyfit, numpy.polynomial]
 hints:
   - Write out the columns for degree 2, and then for degree 3. What would a loop repeat?

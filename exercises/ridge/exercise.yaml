@@ -14,8 +14,8 @@ prompt: |
 
   where $D$ is the identity with a zero in the intercept's place. We accept a little bias for
   much less variance: $\lambda = 0$ is least squares, and a huge $\lambda$ leaves only the mean.
-  Predictors in different units should be standardised first. These share theirs, so use them as
-  they are.
+  Predictors in different units should be standardised first. The columns of `X` are two
+  gauges that measure one thing in one unit, so use them as they are.
 
   **Task.** With $\lambda$ from `lam`, print the coefficients after `beta =`, intercept first.
   Then print the residual sum of squares, without the penalty, after `RSS =`. Round to four

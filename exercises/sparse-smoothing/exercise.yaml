@@ -13,9 +13,9 @@ prompt: |
 
   *Conjugate gradients* needs nothing else. Begin with $x = 0$ and $r = d = b$, and repeat:
 
-  1. Find the step $\alpha = r^\top r / d^\top M d$, and add $\alpha d$ to $x$.
+  1. Find the step $\alpha = r^\top r / (d^\top M d)$, and add $\alpha d$ to $x$.
   2. Update the residual: $r' = r - \alpha M d$.
-  3. Replace $d$ by $r' + (r'^\top r' / r^\top r) \, d$, and then $r$ by $r'$.
+  3. Replace $d$ by $r' + (\|r'\|^2 / \|r\|^2) \, d$, and then $r$ by $r'$.
 
   **Task.** Solve for $x$, iterating until $\|r\| < 10^{-8}$. Print its first and last entries
   after `first =` and `last =`, and the minimised sum above after `RSS =`. Round to four places.

@@ -13,12 +13,12 @@ prompt: |
   lose about $\log_{10} \kappa$. The matrix $A^\top A$ has condition number $\kappa^2$, so the
   normal equations lose twice as many.
 
-  Here $x$ lies far from zero, so its column points almost the same way as the ones. Subtract
-  its mean some time, and watch $\kappa$ fall.
+  Here $x$ lies far from zero, so its column points almost the same way as the ones. When you
+  have passed, subtract its mean and watch $\kappa$ fall.
 
   **Task.** Use `np.linalg.svd`. Print the singular values of $A$, largest first, after
   `singular values =`, then $\kappa$ after `condition number =` and the coefficients after
-  `beta =`. Round $\kappa$ to one place and the rest to four. `lstsq`, `pinv`, `inv` and
+  `beta =`. Round $\kappa$ to one place and the rest to four. `lstsq`, `pinv` and
   `polyfit` are not allowed.
 data:
   x: [41, 42, 44, 45, 47, 48]
@@ -41,7 +41,7 @@ output: |
   condition number = {{ condition_number | round(1) }}
   beta = {{ beta }}
 require: [svd]
-forbid: [lstsq, pinv, inv, polyfit]
+forbid: [lstsq, pinv, polyfit]
 hints:
   - Ask for `full_matrices=False`, so that U has the shape of A.
   - numpy returns the singular values as a vector, and its third result is V already transposed.

@@ -55,6 +55,10 @@ mistakes:
     output: "answer: D"
     message: A tall matrix has no inverse, yet some tall systems are solved exactly.
     next_step: Try y = 1 + 2x on the same x. What is special about that y?
+  - id: fitted-every-point
+    change: {"np.linalg.solve(A[:2], y[:2])": "np.linalg.lstsq(A, y, rcond=None)[0]"}
+    message: Your line is a compromise between all four points, and passes through none of them.
+    next_step: That comes later. Here, give the solver only the first two equations.
 hints:
   - Two equations in two unknowns make a square system. Slicing gives an array's first rows.
   - "`np.linalg.solve` handles a square system. Use the whole of A and y for the misses."

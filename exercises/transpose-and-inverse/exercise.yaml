@@ -8,7 +8,7 @@ prompt: |
   The *inverse* of a square matrix undoes it: $M^{-1} M = I$, where the identity $I$ has
   ones on its diagonal and zeros elsewhere. With two rows there is a formula:
 
-  $$\begin{pmatrix} a & b \\ c & d \end{pmatrix}^{-1} = \frac{1}{ad - bc} \begin{pmatrix} d & -b \\ -c & a \end{pmatrix}$$
+  $$M = \begin{pmatrix} a & b \\ c & d \end{pmatrix}, \qquad M^{-1} = \frac{1}{ad - bc} \begin{pmatrix} d & -b \\ -c & a \end{pmatrix}$$
 
   The divisor $ad - bc$ is the *determinant*. When it is zero, there is no inverse.
 

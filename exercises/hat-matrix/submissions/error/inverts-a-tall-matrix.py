@@ -1,7 +1,7 @@
 import numpy as np
 
-x = np.array([0., 1., 3., 6.])
-y = np.array([2., 5., 4., 11.])
+x = np.array([0., 1., 3., 4., 7.])
+y = np.array([2., 5., 4., 8., 11.])
 A = np.column_stack([np.ones_like(x), x])
 
 H = A @ np.linalg.inv(A) @ A.T

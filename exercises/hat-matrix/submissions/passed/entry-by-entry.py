@@ -1,5 +1,5 @@
-x = [0, 1, 3, 6]
-y = [2, 5, 4, 11]
+x = [0, 1, 3, 4, 7]
+y = [2, 5, 4, 8, 11]
 n = len(x)
 centred = [value - sum(x) / n for value in x]
 sxx = sum(d * d for d in centred)

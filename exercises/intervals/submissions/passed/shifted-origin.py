@@ -3,7 +3,7 @@ import numpy as np
 x = np.array([1., 2., 4., 5., 7., 9., 10.])
 y = np.array([3.2, 5.9, 6.4, 9.8, 10.1, 14.7, 14.2])
 x_new = 8
-T_STAR = 2.570581836  # from a table, for five degrees of freedom
+T_STAR = 2.570581836  # for five degrees of freedom
 
 
 def around(centre, variance):
