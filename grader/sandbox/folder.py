@@ -1,0 +1,68 @@
+"""A script's scratch folder, as the grader fills and empties it. It never reads a file there."""
+
+import contextlib
+import errno
+import os
+
+_IMPOSSIBLE_NAME = (errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EINVAL)
+
+
+class Folder:
+    def __init__(self) -> None:
+        base = next(
+            (path for name in ("TMPDIR", "TEMP") if os.path.isdir(path := os.getenv(name, ""))),
+            "/tmp",
+        )
+        self.home = os.path.join(os.path.realpath(base), f"grader-{os.urandom(12).hex()}")
+        """Holds the folder, and beside it the self-test's marker file."""
+        self.path = os.path.join(self.home, "work")
+        self.changed = False
+        """Whether the script may have changed the folder since it was filled."""
+        self.placed: dict[str, bytes] = {}
+
+    def fill(self, files: dict[str, bytes]) -> None:
+        """Make the folder hold these files, by relative path, and nothing else."""
+        if self.changed or files.keys() != self.placed.keys():
+            for entry in list(os.scandir(self.path)):
+                _remove(entry.path, entry.is_dir(follow_symlinks=False))
+            self.changed, self.placed = False, {}
+        for name, content in files.items():
+            if self.placed.get(name) != content:
+                self._place(name, content)
+        self.placed = files
+
+    def remove(self) -> None:
+        with contextlib.suppress(OSError):
+            self.changed = True
+            self.fill({})
+            os.rmdir(self.path)
+        try:
+            os.rmdir(self.home)
+        except OSError as error:
+            if error.errno != errno.ENOENT:
+                _remove(self.home, is_folder=True)
+
+    def _place(self, name: str, content: bytes) -> None:
+        path = os.path.normpath(os.path.join(self.path, name))
+        if not path.startswith(self.path + os.sep) or "\0" in name:
+            return
+        try:
+            if name in self.placed:
+                os.unlink(path)
+            elif "/" in name:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "xb") as file:
+                file.write(content)
+        except OSError as error:
+            # A name from a student's archive that cannot exist cannot be imported either.
+            if error.errno not in _IMPOSSIBLE_NAME:
+                raise
+
+
+def _remove(path: str, is_folder: bool) -> None:
+    if is_folder:
+        import shutil
+
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        os.unlink(path)

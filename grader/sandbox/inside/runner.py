@@ -1,0 +1,140 @@
+"""Running one script on each of its data sets, as plain `python` would. Confined or not.
+
+Reports travel on the standard output pipe, behind a marker, so each comes after its run's output.
+"""
+
+import builtins
+import contextvars
+import errno
+import gc
+import json
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy
+
+from grader.sandbox import rewrite
+from grader.sandbox.inside import crash, values, wire
+from grader.sandbox.inside.imports import OwnModules
+from grader.sandbox.inside.state import State
+
+Report = dict[str, Any]
+Call = tuple[str, list[Any]] | None
+
+_encode = json.JSONEncoder(check_circular=False).encode
+_write = os.write
+
+
+class Runner:
+    def __init__(self, folder: str) -> None:
+        self.path = os.path.join(folder, wire.SCRIPT)
+        self._state = State(folder)
+        self._own_modules = OwnModules(folder)
+        self._files: crash.Files = {}
+        self._marker = b""
+        self._reports = 1
+        # Address space to give back when a script has taken all the rest.
+        self._reserve = bytes(2**22)
+
+    def serve(self, orders: int, on_start: Callable[[], None] | None = None) -> None:
+        """Take a program, then data sets until there are no more."""
+        self._reports = self._state.keep_descriptors()
+        self._marker, source, modules, probe = wire.receive(orders)
+        if random := sys.modules.get("numpy.random"):
+            random.seed(int.from_bytes(os.urandom(4)))
+        swap, has_stdin, call = wire.receive(orders)
+        script = self._compile(source, modules, probe)
+        if script is None:
+            return
+        code, names = script.code, script.begin(swap)
+        self.report({"facts": script.facts})
+        gc.freeze()
+        while True:
+            if on_start:
+                on_start()
+            self._state.enter(has_stdin)
+            vars(builtins).update(names)
+            report = contextvars.copy_context().run(self._run, code, call)
+            if not self._state.leave():
+                self.report(report | {"spent": True})
+                return
+            self.report(report)
+            swap, has_stdin, call = wire.receive(orders)
+            self._state.restore()
+            self._own_modules.forget()
+            names = script.begin(swap)
+
+    def report(self, report: Report) -> None:
+        frame = self._marker + (_encode(report).encode() if report else b"") + b"\n"
+        while frame:
+            frame = frame[_write(self._reports, frame) :]
+
+    def _compile(
+        self, source: bytes, modules: dict[str, bytes], probe: dict[str, Any]
+    ) -> rewrite.Script | None:
+        self._files[self.path] = ("", source)
+        try:
+            script = rewrite.Script(source, modules, probe, self.path)
+        except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
+            described = crash.describe(error, self._files)
+            if isinstance(error, RecursionError | MemoryError):
+                described |= {"type": "SyntaxError", "message": "too deeply nested to compile"}
+            elif b"\0" in source:
+                line = len(source[: source.index(b"\0") + 1].splitlines())
+                described |= {"type": "SyntaxError", "line": line}
+            self.report({"facts": None})
+            self.report({"status": 1, "crash": described, "spent": True})
+            return None
+        for name, text in modules.items():
+            path = os.path.normpath(os.path.join(self._state.folder, name))
+            if path != self.path:
+                self._files[path] = (name, text)
+                self._own_modules.add(name, path, partial(script.module_code, name, path))
+        return script
+
+    def _run(self, code: CodeType, call: Call) -> Report:
+        name = "solution" if call else "__main__"
+        sys.modules["__main__"] = ModuleType("__main__")
+        module = sys.modules[name] = ModuleType(name)
+        namespace = vars(module)
+        namespace.update(__file__=self.path, __builtins__=builtins, __cached__=None)
+        try:
+            exec(code, namespace)
+            return _call(namespace, *call) if call else {}
+        except SystemExit as stop:
+            return _exit_status(stop.code)
+        except BaseException as error:
+            self._reserve = b""
+            if isinstance(error, MemoryError) or (
+                isinstance(error, OSError) and error.errno == errno.ENOMEM
+            ):
+                return {"status": 1, "limit": "memory", "line": crash.script_line(error, self.path)}
+            return {"status": 1, "crash": crash.describe(error, self._files)}
+
+
+def _call(namespace: dict[str, Any], name: str, arguments: list[Any]) -> Report:
+    function = namespace.get(name)
+    if not callable(function):
+        message = f"there is no function named {name}"
+        return {"status": 1, "crash": {"type": "MissingFunction", "message": message}}
+    return {"returned": values.plain(function(*map(_argument, arguments)))}
+
+
+def _argument(value: Any) -> Any:
+    if isinstance(value, list) and values.numeric(value):
+        try:
+            return numpy.array(value, dtype=float)
+        except ValueError:  # rows of different lengths
+            return value
+    return value
+
+
+def _exit_status(code: object) -> Report:
+    if code is None or isinstance(code, int):
+        return {"status": code & 0xFF} if code else {}
+    print(code, file=sys.stderr)
+    return {"status": 1}

@@ -1,0 +1,49 @@
+"""What both sides of the sandbox agree on. Orders go in as marshal; only JSON ever comes out."""
+
+import marshal
+import os
+from typing import Any
+
+SCRIPT = "solution.py"
+STDIN = ".stdin"
+"""The file in the script's folder that holds its standard input, when it has any."""
+
+NEXT_CHILD, EXIT_STATUS = b"n", b"s"
+"""What a keeper can be asked."""
+
+BROKER_FD, ORDERS_FD = 3, 4
+
+COMMON_IMPORTS = {
+    b"olynomial": "numpy.polynomial",
+    b"random": "numpy.random",
+    b"median": "numpy.ma",
+    b"statistics": "statistics",
+    b"fractions": "fractions",
+    b"decimal": "decimal",
+    b"dataclass": "dataclasses",
+    b"pathlib": "pathlib",
+    b"csv": "csv",
+}
+"""Modules that a keeper loads for all later scripts once one has had the word that calls for it."""
+
+PID_PLACEHOLDER = 0x7E57AB1E
+"""Stands for the child's own process id in the compiled filter."""
+
+
+def pack(order: Any) -> bytes:
+    body = marshal.dumps(order)
+    return len(body).to_bytes(4) + body
+
+
+def receive(fd: int) -> Any:
+    return marshal.loads(_read(fd, int.from_bytes(_read(fd, 4))))
+
+
+def _read(fd: int, size: int) -> bytearray:
+    data = bytearray()
+    while len(data) < size:
+        chunk = os.read(fd, min(size - len(data), 2**18))
+        if not chunk:
+            raise EOFError
+        data += chunk
+    return data

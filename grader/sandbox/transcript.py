@@ -1,0 +1,145 @@
+"""Turns the bytes that a child writes into a `Run`. Whatever they are, that is what they become.
+
+The child's first report, its facts, is sent before the student's code starts. Every later one
+could be forged, and can claim nothing that the script could not bring about by running.
+"""
+
+import json
+import os
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from grader.sandbox.inside import values, wire
+from grader.sandbox.records import Crash, Input, Limit, Program, Run
+
+_MOST_REPORT = 16 * 2**20
+_GARBLED = Run(
+    status=1, crash=Crash("SystemError", "the script interfered with the grader's messages")
+)
+
+
+class Lost(Exception):
+    """A process ended, or never started, through no act of the script. The work can be retried."""
+
+
+class _Report(Struct, frozen=True, forbid_unknown_fields=True):
+    status: Annotated[int, Meta(ge=0, le=255)] = 0
+    crash: Crash | None = None
+    limit: Limit | None = None
+    line: int | None = None
+    returned: Any = None
+    spent: bool = False
+
+
+class Transcript:
+    """Both directions of the talk with one child."""
+
+    def __init__(self, program: Program, folder: str) -> None:
+        self.stdout = bytearray()
+        self.stderr = bytearray()
+        self.facts: Any = None
+        self.started = False
+        """Whether the student's code may have begun."""
+        self.spent = False
+        """Whether the child can take no more data sets."""
+        self._program = program
+        self._folder = folder
+        self._most = program.limits.output * 1024
+        self._marker = b"\0" + os.urandom(8).hex().encode()
+        self._searched = 0
+
+    def files(self, data: Input) -> dict[str, bytes]:
+        """What the folder must hold for this data set."""
+        texts = data.files | {wire.STDIN: data.stdin} if data.stdin else data.files
+        encoded = {name: text.encode() for name, text in texts.items()}
+        return self._program.modules | encoded | {wire.SCRIPT: self._program.source}
+
+    def order(self, data: Input) -> bytes:
+        order = wire.pack((data.swap, bool(data.stdin), data.call))
+        if self.started:
+            return order
+        program = self._program
+        return wire.pack((self._marker, program.source, program.modules, program.probe)) + order
+
+    def ending(self) -> Run | None:
+        """How the current run ended, if what has been heard so far says. Then call `close`."""
+        while True:
+            start = self.stdout.find(self._marker, self._searched)
+            self._searched = start if start >= 0 else max(0, len(self.stdout) - len(self._marker))
+            if self._searched > self._most or len(self.stderr) > self._most:
+                return Run(limit="output")
+            if start < 0:
+                return None
+            end = self.stdout.find(b"\n", start)
+            if end < 0:
+                return self._garbled() if len(self.stdout) - start > _MOST_REPORT else None
+            report = self.stdout[start + len(self._marker) : end]
+            if self.started:
+                del self.stdout[start:]
+                return self._read(report) if report else Run()
+            del self.stdout[: end + 1]
+            self.facts, self.started, self._searched = json.loads(report)["facts"], True, 0
+
+    def death(self, status: int) -> Run:
+        """The ending of a child that exited without a report."""
+        self.spent = True
+        if not self.started and status >= 0:
+            raise Lost(self._text(self.stderr).strip().rpartition("\n")[2] or "it did not start")
+        return Run(status=status)
+
+    def close(self, ending: Run) -> Run:
+        """Add the run's output to its ending, and begin the next."""
+        if not ending.limit and max(len(self.stdout), len(self.stderr)) > self._most:
+            ending = Run(limit="output")
+        self.spent |= ending.limit is not None
+        stdout = self.stdout.partition(self._marker)[0]
+        run = replace(ending, stdout=self._text(stdout), stderr=self._text(self.stderr))
+        self.stdout.clear()
+        self.stderr.clear()
+        self._searched = 0
+        return run
+
+    def line(self, number: int | None, file: str = "") -> int | None:
+        source = self._program.modules[file] if file else self._program.source
+        return number if number and 0 < number <= len(source.splitlines()) + 1 else None
+
+    def _read(self, frame: bytearray) -> Run:
+        try:
+            report = msgspec.convert(json.loads(frame), _Report)
+        except (ValueError, RecursionError, msgspec.ValidationError):
+            return self._garbled()
+        self.spent = report.spent
+        return Run(
+            status=report.status or (1 if report.crash else 0),
+            crash=report.crash and self._bounded(report.crash),
+            limit=report.limit,
+            line=self.line(report.line),
+            returned=values.plain(report.returned),
+        )
+
+    def _garbled(self) -> Run:
+        self.spent = True
+        return _GARBLED
+
+    def _bounded(self, crash: Crash) -> Crash:
+        file = crash.file if crash.file in self._program.modules else ""
+        variables = list(crash.variables.items())[:16]
+        return Crash(
+            type=values.text(crash.type, 100),
+            message=self._without_folder(values.text(crash.message)),
+            file=file,
+            line=self.line(crash.line, file),
+            inside=values.text(crash.inside, 100),
+            variables={values.text(k, 100): values.text(v, 100) for k, v in variables},
+        )
+
+    def _text(self, data: bytearray) -> str:
+        return self._without_folder(data[: self._most].decode(errors="backslashreplace"))
+
+    def _without_folder(self, text: str) -> str:
+        """The folder's name is random, and results must be the same from one run to the next."""
+        text = text.replace(self._folder + os.sep, "").replace(self._folder, ".")
+        return text.replace(os.path.dirname(self._folder), "..")
