@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from time import thread_time
 from typing import get_args
 
 from msgspec import Struct
@@ -20,6 +21,9 @@ from grader.spec.exercise import Exercise
 from grader.submission import Submission
 
 SEEDS = 8
+FEWEST_SEEDS = 3
+SECONDS_FOR_SEEDS = 1
+"""Past this much of the reference's time, an exercise that is slow to solve gets fewer."""
 
 
 class Finding(Struct, frozen=True):
@@ -49,8 +53,9 @@ def verify(grader: Grader, exercise: Exercise, seeds: int = SEEDS) -> Verificati
     plan = grader.prepare(exercise)
     findings += _refusals(grader, plan)
     if exercise.solution:
-        findings += _solution(grader, exercise, seeds if len(plan.cases) > 1 else 1)
-        checked.append(f"{seeds} seeds" if len(plan.cases) > 1 else "the solution")
+        tried, failures = _solution(grader, exercise, seeds if len(plan.cases) > 1 else 1)
+        findings += failures
+        checked.append(f"{tried} seeds" if tried > 1 else "the solution")
     else:
         findings.append(Finding("There is no `solution`, so no script was shown to pass.", False))
     fixtures = fixtures_of(exercise)
@@ -86,18 +91,17 @@ def _passes(result: Result, where: str) -> Iterator[Finding]:
         yield Finding(message.strip())
 
 
-def _solution(grader: Grader, exercise: Exercise, seeds: int) -> Iterator[Finding]:
+def _solution(grader: Grader, exercise: Exercise, seeds: int) -> tuple[int, list[Finding]]:
+    """How many seeds were tried, and how the solution failed on the last."""
     solution = _script(exercise.solution)
-    if findings := list(_passes(grader.grade(exercise, solution), "as it stands")):
-        yield from findings
-        return
-    for seed in range(1, seeds):
-        other = replace(exercise, seed=f"{exercise.seed} {seed}")
+    findings = list(_passes(grader.grade(exercise, solution), "as it stands"))
+    tried, deadline = 1, thread_time() + SECONDS_FOR_SEEDS
+    while not findings and tried < seeds and (tried < FEWEST_SEEDS or thread_time() < deadline):
+        other = replace(exercise, seed=f"{exercise.seed} {tried}")
         plan = Planner(other, partial(grader.runs, other), thorough=False).plan()
         result = Judge(plan).result(solution, grader.trial(plan, solution))
-        if findings := list(_passes(result, "on another seed")):
-            yield from findings
-            return
+        tried, findings = tried + 1, list(_passes(result, "on another seed"))
+    return tried, findings
 
 
 def _refusals(grader: Grader, plan: Plan) -> Iterator[Finding]:

@@ -14,13 +14,13 @@ from grader.output.precision import agrees
 from grader.result import Plot
 from grader.spec.data import cells
 from grader.spec.exercise import Data, Exercise
-from grader.spec.solving import answer_of, model_of, options_of
+from grader.spec.solving import answer_of, model_of, options_of, values_at
 from reference.problems import Model, ProblemError
 
 if TYPE_CHECKING:
     from reference.mistakes.record import Mistake
 
-NO_ANSWER = (ProblemError, GraderError, ArithmeticError)
+NO_ANSWER = (ProblemError, GraderError, ArithmeticError, IndexError)
 MOST_REFUSED = 60
 MOST_PLOTTED = 2000
 MOST_FOR_MISTAKES = 20_000
@@ -49,6 +49,8 @@ class Solver:
     def values(self, model: Model, data: Data) -> Values | None:
         """What a mistaken model prints, if it can be computed."""
         with suppress(*NO_ANSWER):
+            if self.exercise.sources:
+                return values_at(model, self.exercise.sources)
             values = self.answer(model, data).values
             if len(values) == len(self.exercise.answer.values):
                 return tuple(value.items for value in values)
@@ -66,7 +68,9 @@ class Solver:
         for data in supply:
             try:
                 case = self.case(data, responses_only)
-                if self.model(data).resembles(self.model(self.exercise.data)):
+                # An author's own ranges may be meant to change the problem, such as its degree.
+                visible = self.model(self.exercise.data)
+                if self.exercise.hidden.ranges or self.model(data).resembles(visible):
                     refused = 0
                     yield case
                     continue
@@ -119,15 +123,15 @@ class Solver:
     def coefficients(self, cases: list[Case]) -> tuple[tuple[int, int], ...]:
         """Where the output prints each coefficient, recognised by its value on every case."""
         with suppress(*NO_ANSWER):
-            betas = zip(*(cells(self.model(case.data).get("beta")) for case in cases), strict=False)
+            betas = [cells(self.model(case.data).get("beta")) for case in cases]
             rows = zip(*(case.answer.values for case in cases if case.answer), strict=True)
             printed = {
                 column: (index, position)
                 for index, row in reversed(list(enumerate(rows)))
                 for position, column in enumerate(zip(*(v.items for v in row), strict=False))
             }
-            places = [printed.get(tuple(map(float, beta))) for beta in betas]
-            if all(places):
+            places = [printed.get(tuple(map(float, beta))) for beta in zip(*betas, strict=False)]
+            if all(places) and len(set(map(len, betas))) == 1:
                 return tuple(place for place in places if place)
         return ()
 

@@ -55,9 +55,8 @@ class Planner:
         supply = candidates(exercise, generator(exercise, purpose), only)
         if self.solver:
             cases = self.solver.cases(supply, bool(only))
-            if self.thorough:
-                return choose(cases, count, exercise.answer, self.solver.confused)
-            return choose(cases, count, exercise.answer)
+            confused = self.solver.confused if self.thorough else None
+            return choose(cases, count, exercise.answer, confused)
         if not self.by_solution:
             bare = (Case(data, input_of(exercise, data), None, bool(only)) for data in supply)
             return choose(bare, count, exercise.answer)

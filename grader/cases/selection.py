@@ -19,7 +19,7 @@ def choose(
     supply: Iterable[Case],
     count: int,
     visible: Answer,
-    confused: Callable[[Case], set[Flaw]] = lambda _: set(),
+    confused: Callable[[Case], set[Flaw]] | None = None,
 ) -> list[Case]:
     """`confused` gives the known mistakes that print the right answer on a case. It is slow."""
     patience = PATIENCE if all(value.numeric for value in visible.values) else PATIENCE_WITH_WORDS
@@ -32,12 +32,11 @@ def choose(
         natural = set.intersection(*(flaws for flaws, _ in tried)) - {("tie", 0)}
         natural = natural if len(tried) >= patience else set()
         good = [case for flaws, case in tried if flaws <= natural]
-        if len(good) >= count:
-            clashes = [confused(case) for case in good]
-            clear = sum(clash == set.intersection(*clashes) for clash in clashes)
-            if clear >= count or len(good) >= count + 2:
-                break
-    ranked = sorted(good, key=lambda case: len(confused(case)))
+        if len(good) >= count + bool(confused):
+            break
+    if confused and len({frozenset(confused(case)) for case in good[:count]}) > 1:
+        good = sorted(good[: count + 1], key=lambda case: len(confused(case)))
+    ranked = list(good)
     ranked += [case for _, case in sorted(tried, key=lambda t: len(t[0])) if case not in good]
     return ranked[:count]
 

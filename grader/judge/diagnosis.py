@@ -22,7 +22,7 @@ class Diagnosis:
         self, plan: Plan, facts: Facts, attempts: Sequence[Attempt], wrong: list[int]
     ) -> None:
         self.plan, self.facts, self.attempts = plan, facts, attempts
-        self.open = list(wrong)
+        self._wrong, self.open = wrong, list(wrong)
         self.notes: list[tuple[int, Note]] = []
         """Each with the first value that it is about."""
         self.followed: set[int] = set()
@@ -39,15 +39,15 @@ class Diagnosis:
     def name(self, values: Sequence[int], mistake: "Variant | slips.Slip", line: int = 0) -> None:
         first = self.attempts[0]
         shown = next((index for index in values if not first.right[index]), values[0])
-        labels = [first.answer.values[index].label for index in values]
+        label = f"`{first.answer.values[shown].label}`"
         fields = {
             "{value}": clipped(" ".join(first.found[shown].text.split()), 60),
-            "{label}": labels[values.index(shown)],
+            "{label}": label,
             "{places}": str(first.answer.values[shown].places),
         }
         message, step = mistake.message, mistake.next_step or "Look again at that step."
         if first.right[shown]:
-            fields["{value}"] = f"Your {fields['{label}']}"
+            fields["{value}"] = f"Your {label}"
             message += " On the visible data that happens to give the right number."
         for field, text in fields.items():
             message, step = message.replace(field, text), step.replace(field, text)
@@ -85,10 +85,13 @@ class Diagnosis:
             fits = [(way, values) for way, values in fits if values]
             if not fits:
                 return
-            way, values = max(fits, key=lambda fit: (fit[0].stage == "author", len(fit[1])))
-            if way.stage == "fit" and self._wrong_fit:
-                self.followed.update(i for i in self._moving(values) if i not in self._beta)
+            way, values = max(fits, key=self._aptness)
             self.name(values, way)
+
+    def _aptness(self, fit: tuple[Variant, list[int]]) -> tuple[bool, int, bool]:
+        """The author's own first, then what explains most, then what assumes no unseen step."""
+        way, values = fit
+        return way.stage == "author", len(values), way.stage == "statistic" or bool(self._beta)
 
     def _moving(self, values: Sequence[int]) -> list[int]:
         return [index for index in values if not is_frozen(self.attempts, index)]
@@ -129,7 +132,7 @@ class Diagnosis:
         return bool(self._moving(sorted(self._beta)))
 
     def exchanged(self) -> None:
-        labels = [value.label for value in self.plan.answer.values]
+        labels = [f"`{value.label}`" for value in self.plan.answer.values]
         for first in self.open[:20]:
             for second in self.open[:20]:
                 if first < second and all(
@@ -144,12 +147,12 @@ class Diagnosis:
     def reworked(self, rework: "Callable[[], Rework]") -> None:
         """Follow the student's own coefficients through, and look for two mistakes at once."""
         statistics = [way for way in self.plan.variants if way.stage == "statistic"]
+        for index in self._moving(self._wrong) if self._wrong_fit else ():
+            if index not in self._beta and rework().follows(self.attempts, index):
+                self.followed.add(index)
+        self.open = [index for index in self.open if index not in self.followed]
         for index in self._moving(self.open):
             if self._wrong_fit and index not in self._beta:
-                if rework().follows(self.attempts, index):
-                    self.followed.add(index)
-                    self.open.remove(index)
-                    continue
                 ways = (w for w in statistics if rework().follows(self.attempts, index, w))
                 if way := next(ways, None):
                     self.name([index], way)

@@ -24,8 +24,9 @@ def form_notes(attempt: Attempt, *, concealed: bool) -> list[Note]:
 
 
 def _causes(attempt: Attempt) -> Iterator[Note]:
-    values = list(zip(attempt.answer.values, attempt.found, attempt.rounded, strict=True))
-    wrapped = [v.label for v, found, _ in values if re.search(r"np\.|array\(|matrix\(", found.text)]
+    labels = [f"`{value.label}`" for value in attempt.answer.values]
+    values = list(zip(labels, attempt.found, attempt.rounded, strict=True))
+    wrapped = [name for name, found, _ in values if re.search(r"np\.|array\(|matrix\(", found.text)]
     if wrapped:
         yield Note(
             "numpy-repr",
@@ -33,15 +34,15 @@ def _causes(attempt: Attempt) -> Iterator[Note]:
             "happens with `!r`, `repr` and `{x=}`, and inside a list or a tuple.",
             "Convert with `float(...)` or `.tolist()`, or print the value by itself.",
         )
-    if unrounded := [value for value, _, rounded in values if not rounded]:
-        places = unrounded[0].places
+    if unrounded := [name for name, _, rounded in values if not rounded]:
+        places = attempt.answer.values[attempt.rounded.index(False)].places
         yield Note(
             "unrounded",
-            f"{said([value.label for value in unrounded], 'is', 'are')} right but not rounded.",
+            f"{said(unrounded, 'is', 'are')} right but not rounded.",
             f"Round to {places} places as you print, with `round(value, {places})` for a number "
             f"or `np.round(values, {places})` for an array.",
         )
-    if shaped := [v.label for v, found, _ in values if not found.plain and v.label not in wrapped]:
+    if shaped := [name for name, found, _ in values if not found.plain and name not in wrapped]:
         yield Note(
             "other-shape",
             f"{said(shaped, 'has', 'have')} the right numbers in other brackets than expected.",

@@ -40,7 +40,7 @@ class Marking:
         return [index for index, status in enumerate(self.statuses) if status in statuses]
 
     def labels(self, values: Sequence[int]) -> list[str]:
-        return [self.plan.answer.values[index].label for index in values]
+        return [f"`{self.plan.answer.values[index].label}`" for index in values]
 
     def _reached(self) -> list[Attempt]:
         """The attempts on which the script surely worked with the data that it was given."""
@@ -78,6 +78,9 @@ class Marking:
 
         reached = finished if doubted.notes else self._reached()
         work = Diagnosis(plan, self.facts, reached, self.having("wrong", "hidden"))
+        for index in self.having("wrong", "missing"):
+            if note := self._unchosen(index):
+                work.close([index], note)
         if guessed := [index for index in work.open if visible.found[index].guessed]:
             message = f"Several different values are printed for {listed(self.labels(guessed))}."
             work.close(guessed, Note("many-guesses", message, "Print only your answer."))
@@ -91,16 +94,24 @@ class Marking:
             work.slips(by_habit=True)
         if frozen := [index for index in work.open if self._ignores_data(index)]:
             work.close(frozen, self._hardcoded(frozen))
-        if missing := self.having("missing"):
+        if missing := [i for i in self.having("missing") if not self._unchosen(i)]:
             work.close(missing, self._missing(missing))
         for index in work.followed:
             self.statuses[index] = "follow-through"
         if work.open:
             self.unexplained = True
             work.notes.append((work.open[0], self._truths(work.open)))
-        self.notes = [note for _, note in sorted(work.notes, key=lambda pair: pair[0])]
+        self.notes = [note for _, note in sorted(work.notes, key=lambda n: (not n[1].id, n[0]))]
         self.notes += [note for _, note in doubted.notes if note.id == TOO_FEW_DECIMALS.id]
         self.notes += self._asides(sorted(work.followed))
+
+    def _unchosen(self, index: int) -> Note | None:
+        choices, found = self.plan.exercise.choices, self.visible.found[index]
+        is_question = choices and self.plan.answer.values[index].text in (*choices, UNDISCLOSED)
+        if not is_question or found.guessed or found.text.lower() in map(str.lower, choices):
+            return None
+        step = f"End the line for {self.labels([index])[0]} with {listed(list(choices), 'or')}."
+        return Note("missing-line", "No choice is made yet.", step)
 
     def _is_coarse(self, index: int) -> bool:
         from grader.judge.slips import is_coarse
@@ -128,10 +139,8 @@ class Marking:
         """A script that is right once its data is replaced has the wrong data typed in."""
         hidden = [a for a in self.attempts[1:] if a.case.answer]
         cured = [i for i in wrong if hidden and all(a.right[i] for a in hidden)]
-        if cured and self.facts.retyped:
-            message = (
-                f"Your method is right, but {said(list(self.facts.retyped), 'differs', 'differ')}"
-            )
+        if cured and (names := [f"`{name}`" for name in self.facts.retyped]):
+            message = f"Your method is right, but {said(names, 'differs', 'differ')}"
             step = "Copy the data from the starter again."
             line = min(self.facts.retyped.values())
             close(cured, Note("changed-data", f"{message} from the exercise's data.", step, line))
@@ -159,7 +168,10 @@ class Marking:
         if not self.visible.output.strip():
             message = "The script printed nothing."
         step = f"Print {'it' if len(labels) == 1 else 'them'} as the expected output does."
-        line = next((x for x in self.plan.exercise.shown_stdout.split("\n") if labels[0] in x), "")
+        line = next(
+            (x for x in self.plan.exercise.shown_stdout.split("\n") if labels[0].strip("`") in x),
+            "",
+        )
         return Note("missing-line", message, step, detail=line[:200])
 
     def _truths(self, values: list[int]) -> Note:
@@ -171,6 +183,11 @@ class Marking:
         parts += [f"{said(lucky, 'is', 'are')} right for this data, but not for others."] * bool(
             lucky
         )
+        for index in values[:1]:
+            got, due = self.visible.found[index].items or (), self.plan.answer.values[index].items
+            if self.plan.answer.values[index].numeric and len(got) != len(due):
+                counts = f"{len(got)} number{'s' * (len(got) != 1)}, not {len(due)}"
+                parts.append(f"{self.labels([index])[0]} has {counts}.")
         parts += [f"{said(right, 'holds', 'hold')}."] * bool(right)
         step = "Print the steps that lead to it, and check each against the prompt's formula."
         if self.rework and any(index in values for index, _ in self.plan.coefficients):

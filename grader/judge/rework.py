@@ -39,7 +39,7 @@ class Rework:
 
     def _values(self, attempt: Attempt, change: Change) -> Values | None:
         # Two mistakes, or one and odd coefficients, may leave shapes that no longer fit.
-        with suppress(*NO_ANSWER, IndexError, ValueError):
+        with suppress(*NO_ANSWER, ValueError):
             data = attempt.case.data
             return self.solver.values(change(self.solver.model(data)), data)
         return None

@@ -65,10 +65,10 @@ class Matching:
             self.chosen = in_order
         self._by_value()
         # What is left is wrong, but feedback needs to know which numbers were meant.
-        for index, value in self._open().items():
+        for index in self._open():
             start, total = like[index].place if like else (0, 0)
             if total and total == len(self.cells):
-                self.chosen[index] = self.cells[start : start + len(value.items)]
+                self.chosen[index] = self.cells[start : start + len(like[index].items or ())]
         self.chosen |= _deal(self._open(), self._spare())
         for index, value in self._open().items():
             group = next((g for g in self.expected if value.span[0] in g.tokens), None)

@@ -24,7 +24,7 @@ class Token(Struct):
     kind: Literal["number", "array", "word", "mark", "newline"]
     text: str
     gap: str
-    """The white space before it."""
+    """The white space before it, which does not count before an array."""
     start: int
     end: int
     numbers: tuple[float, ...] = ()
@@ -88,12 +88,15 @@ def _fold_array(tokens: list[Token], start: int, text: str) -> bool:
     first, *inside, last = tokens[start:]
     if not all(t.kind in ("number", "array", "newline") or t.text == "," for t in inside):
         return False
-    array = Token("array", text[first.start : last.end], first.gap, first.start, last.end)
+    array = Token("array", text[first.start : last.end], "", first.start, last.end)
     array.numbers = tuple(number for token in inside for number in token.numbers)
     array.rows = sum(token.rows + 1 for token in inside if token.kind == "array")
     array.wrapped = any(token.wrapped for token in inside)
     if array.rows > 4 * len(array.numbers):
         return False
+    # An array may start on the line after its label, which keeps a matrix's rows aligned.
+    if [token.text for token in tokens[max(0, start - 2) : start]] in ([":", "\n"], ["=", "\n"]):
+        start -= 1
     tokens[start:] = [array]
     return True
 
@@ -102,7 +105,7 @@ def _unwrap_array(tokens: list[Token], text: str) -> None:
     if len(tokens) >= 4:
         name, bracket, array, last = tokens[-4:]
         if name.text in NUMPY_WRAPPERS and bracket.text == "(" and array.kind == "array":
-            array.text, array.gap, array.wrapped = text[name.start : last.end], name.gap, True
+            array.text, array.wrapped = text[name.start : last.end], True
             array.start, array.end = name.start, last.end
             tokens[-4:] = [array]
 

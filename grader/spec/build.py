@@ -19,7 +19,7 @@ from grader.spec.data_file import inside, read_columns
 from grader.spec.document import Document, Key, nearest
 from grader.spec.exercise import Data, Exercise
 from grader.spec.model import Spec
-from grader.spec.solving import answer_of, model_of, stdin_of
+from grader.spec.solving import answer_of, model_of, stdin_of, values_at
 from reference.problems import Model, ProblemError
 
 
@@ -90,6 +90,7 @@ def build(document: Document, exercise_id: str, digest: str, *, update: bool = F
         "headers": headers,
         "files": {table: items.as_csv(data, headers)} if table else {},
         "answer": answer,
+        "sources": _sources(spec.output, model, answer) if model else (),
         "reference": msgspec.to_builtins(spec.reference),
         "stdin": stdin,
         "stdin_template": spec.stdin,
@@ -138,6 +139,16 @@ def _render(template: str, spec: Spec, model: Model | None, data: Data) -> Answe
     if model and template is spec.output and not answer.values:
         raise TemplateError("it prints no value. Put a quantity in braces, such as {{ r2 }}.")
     return answer
+
+
+def _sources(template: str, model: Model, answer: Answer) -> tuple[Any, ...]:
+    from grader.spec.template import compiled
+
+    sources = tuple(compiled(template).sources)
+    if not all(name in model.quantities for name, _ in sources):
+        return ()
+    # A choice, a word or a minus sign in the text would make the values differ from these.
+    return sources if values_at(model, sources) == tuple(v.items for v in answer.values) else ()
 
 
 def _reconcile(exact: Answer, expected: str, problems: Problems) -> Answer:

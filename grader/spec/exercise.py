@@ -36,6 +36,8 @@ class Exercise(Struct, frozen=True, kw_only=True):
     """The expected output, split into values."""
     reference: dict[str, Any] | None
     output: str
+    sources: tuple[tuple[str, tuple[int, ...]], ...]
+    """The quantity and indices that each value is, if all are as plain as `beta[0]`."""
     decimals: int
     solution: str
     stdin: str

@@ -1,12 +1,14 @@
 """From data to the right answer, through the exercise's reference."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 import msgspec
 
-from grader.output.answer import Answer, from_template
-from grader.spec.data import mapped, numeric, plain
+from grader.output.answer import Answer, Items, from_template
+from grader.spec.data import cells, mapped, numeric, plain
 from grader.spec.exercise import Data
 from reference.data import number
 from reference.options import Options
@@ -35,6 +37,12 @@ def answer_of(
         given = data | {name: mapped(_exact, value) for name, value in numeric(data).items()}
         values = {"data": given, **given, **values}
     return from_template(*output.render(values, decimals), list(choices))
+
+
+def values_at(model: Model, sources: Iterable[tuple[str, tuple[int, ...]]]) -> tuple[Items, ...]:
+    """Plain values straight from a model, which is several times quicker than rendering them."""
+    found = (reduce(getitem, indices, model.get(name)) for name, indices in sources)
+    return tuple(tuple(map(float, cells(value))) for value in found)
 
 
 def stdin_of(template: str, data: Data) -> str:

@@ -74,7 +74,9 @@ class Template:
             raise TemplateError(f"it is longer than {MOST_SOURCE:,} characters")
         environment = _environment()
         try:
-            tree = Metered().visit(environment.parse(source))
+            tree = environment.parse(source)
+            self.sources = _sources(tree)
+            tree = Metered().visit(tree)
             tree.set_environment(environment)
             self.names = sorted(meta.find_undeclared_variables(tree))
             self._compiled = environment.from_string(tree)
@@ -101,6 +103,25 @@ class Template:
 
 
 compiled = lru_cache(maxsize=64)(Template)
+
+
+def _sources(tree: nodes.Template) -> list[tuple[str, tuple[int, ...]]]:
+    """The name and indices behind each value, if the template only prints such as `beta[0]`."""
+    found = []
+    for statement in tree.body:
+        if not isinstance(statement, nodes.Output):
+            return []
+        for node in statement.iter_child_nodes():
+            indices: tuple[int, ...] = ()
+            if isinstance(node, nodes.Filter) and node.name in ("round", "fixed") and node.node:
+                node = node.node
+            while isinstance(node, nodes.Getitem) and isinstance(node.arg, nodes.Const):
+                indices, node = (node.arg.value, *indices), node.node
+            if isinstance(node, nodes.Name):
+                found.append((node.name, indices))
+            elif not isinstance(node, nodes.TemplateData):
+                return []
+    return found
 
 
 class Metered(NodeTransformer):

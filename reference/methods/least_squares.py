@@ -250,6 +250,11 @@ class LeastSquares(Projection, Inference):
         return self._each_nested("rss")
 
     @quantity
+    def nested_mse(self) -> Vector:
+        """RSS/n for the same fits."""
+        return self._each_nested("mse")
+
+    @quantity
     def nested_r2(self) -> Vector:
         """R² for the same fits."""
         return self._each_nested("r2")

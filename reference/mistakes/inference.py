@@ -25,6 +25,16 @@ def n_for_df(model: Inference) -> Variants:
 @mistake(
     "statistic",
     Inference,
+    "{value} is plain R², which never falls when a column is added. Adjusted R² was asked for.",
+    "Where do the degrees of freedom come in?",
+)
+def unadjusted_r2(model: Inference) -> Variants:
+    yield model.using(adjusted_r2=lambda m: m.r2, nested_adjusted_r2=lambda m: m.get("nested_r2"))
+
+
+@mistake(
+    "statistic",
+    Inference,
     "{label} follows from miscounted degrees of freedom.",
     "Count the fitted coefficients again, with the intercept counted exactly once.",
 )
@@ -53,16 +63,6 @@ def miscounted_df(model: Inference) -> Variants:
 )
 def df_for_n(model: Inference) -> Variants:
     yield model.using(mse=lambda m: m.variance)
-
-
-@mistake(
-    "statistic",
-    Inference,
-    "{value} is plain R², which never falls when a column is added. Adjusted R² was asked for.",
-    "Where do the degrees of freedom come in?",
-)
-def unadjusted_r2(model: Inference) -> Variants:
-    yield model.using(adjusted_r2=lambda m: m.r2)
 
 
 @mistake(

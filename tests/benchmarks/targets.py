@@ -82,8 +82,8 @@ def classes(tools, folder, pedal):
     results = json.loads((folder / "out1/results.json").read_text())["results"]
     if {result["student"] for result in results if result["verdict"] == "passed"} != right:
         raise SystemExit("The class was graded wrongly.")
-    if call([*pedal, folder / "300"], folder).count("Assignment, 1") != len(right):
-        raise SystemExit("Pedal did not pass the same number of scripts.")
+    if call([*pedal, folder / "300"], folder).count("Assignment, ") != 300:
+        raise SystemExit("Pedal did not grade the whole class.")
     yield row("`grade`, 300", times["ours"], times["Pedal"], "Pedal's batch mode", "0.5")
     yield row("`grade`, 300", times["ours"], seconds(plain), "`python` on all cores", "0.2")
     yield row("`grade`, 300, unchanged", times["again"], times["ours"], "the first run", "0.2")
