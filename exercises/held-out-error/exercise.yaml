@@ -37,7 +37,7 @@ expected_stdout: |
   cubic test MSE = 6.3451
 reference: {method: ols, response: y, terms: [1, x, x^2, x^3], test: {x: x_test, y: y_test}}
 output: |
-  line train MSE = {{ nested_rss[1] / n }}
+  line train MSE = {{ nested_mse[1] }}
   line test MSE = {{ nested_test_mse[1] }}
   cubic train MSE = {{ mse }}
   cubic test MSE = {{ test_mse }}

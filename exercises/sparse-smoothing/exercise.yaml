@@ -8,8 +8,9 @@ prompt: |
 
   This is least squares with $n$ unknowns, and its normal equations are $Mx = b$ with
   $M = I + \lambda^2 D^\top D$, where $D$ takes the $n - 1$ differences. Stored in full, $M$
-  would need 800 MB, which is more than you are given. But it is *sparse*: nearly all zeros.
-  Multiplying by it takes a few array operations, and the starter does that for you.
+  has $n^2$ entries: a million here, and 80 GB of them for a few seconds of sound. But it is
+  *sparse*, which means nearly all zeros. Multiplying by it takes a few array operations, and the
+  starter does that for you.
 
   *Conjugate gradients* needs nothing else. Begin with $x = 0$ and $r = d = b$, and repeat:
 
@@ -19,14 +20,15 @@ prompt: |
 
   **Task.** Solve for $x$, iterating until $\|r\| < 10^{-8}$. Print its first and last entries
   after `first =` and `last =`, and the minimised sum above after `RSS =`. Round to four places.
+  The dense solvers `solve`, `inv`, `pinv` and `lstsq` are not allowed.
 data:
-  n: 10000
+  n: 1000
   height: 2.5
   lam: 3
 starter: |
   import numpy as np
 
-  n = 10000
+  n = 1000
   height = 2.5
   lam = 3
   i = np.arange(n)
@@ -42,8 +44,8 @@ starter: |
   # Solve for x. Print its first and last entries, and RSS.
 expected_stdout: |
   first = 0.5491
-  last = -1.9012
-  RSS = 1054.6888
+  last = 2.7395
+  RSS = 105.7867
 reference:
   method: sparse
   size: n
@@ -54,6 +56,7 @@ output: |
   first = {{ beta[0] }}
   last = {{ beta[-1] }}
   RSS = {{ rss }}
+forbid: [solve, inv, pinv, lstsq]
 mistakes:
   - id: penalty-left-out
     change: {" + lam**2 * np.sum(np.diff(x) ** 2)": ""}
@@ -66,7 +69,7 @@ hints:
 solution: |
   import numpy as np
 
-  n = 10000
+  n = 1000
   height = 2.5
   lam = 3
   i = np.arange(n)

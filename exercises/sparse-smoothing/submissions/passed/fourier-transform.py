@@ -1,6 +1,6 @@
 import numpy as np
 
-n = 10000
+n = 1000
 height = 2.5
 lam = 3
 i = np.arange(n)
