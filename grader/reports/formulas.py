@@ -37,8 +37,8 @@ ACCENTS = {"^": "\u0302", "¯": "\u0304", "―": "\u0304", "~": "\u0303", "˙": 
 SPACED = set("=≠≈≡<>≤≥≪≫∼∈→←⇒⇔⟹⟺⟂⊥+−±×")
 SMALL = re.escape("".join([*SUBSCRIPTS.values(), *SUPERSCRIPTS.values(), *ACCENTS.values()]))
 FACTOR = re.compile(rf"[∂√]?([A-Z]{{2,}}|[\d.]+|.)[{SMALL}]*(_\w+)?")
-# Stand-ins, until a matrix is laid out. `printable` keeps them out of the author's own text.
-MATRIX, ROW, CELL = "\x01", "\x02", "\x03"
+# Stand-ins, until a formula is laid out. `printable` keeps them out of the author's own text.
+MATRIX, ROW, CELL, WIDE = "\x01", "\x02", "\x03", "\x04"
 
 
 def to_mathml(latex: str, display: bool) -> str:
@@ -50,7 +50,7 @@ def to_text(latex: str) -> str:
     """A formula on one line."""
     tree = _parse(latex, display=False)
     text = printable(latex) if tree is None else _tidy(_text(tree))
-    return text.replace(MATRIX, "").replace(ROW, "; ").replace(CELL, ", ")
+    return text.replace(MATRIX, "").replace(ROW, "; ").replace(CELL, ", ").replace(WIDE, " ")
 
 
 def to_lines(latex: str, width: int) -> list[str]:
@@ -58,7 +58,7 @@ def to_lines(latex: str, width: int) -> list[str]:
     tree = _parse(latex, display=True)
     if tree is None:
         return printable(latex).strip().split("\n")
-    text = _tidy(_text(tree))
+    text = _tidy(_text(tree)).replace(WIDE, "   ")
     pieces = re.split(rf"([(\[|∣{{]?){MATRIX}(.*?){MATRIX}([)\]|∣]?)", text)
     blocks = [[pieces[0]]]
     for start in range(1, len(pieces), 4):
@@ -81,12 +81,22 @@ def _parse(latex: str, display: bool) -> Element | None:
     latex = re.sub(r"\d+(\{,\}\d+)+", lambda n: rf"\text{{{n[0].replace('{,}', ',')}}}", latex)
     try:
         tree = convert_to_element(latex, display="block" if display else "inline")
-        for node in tree.iter():
+        for node in list(tree.iter()):
             node.text = printable(unescape(node.text or "").replace("\xa0", " "), keep="")
+            _regroup(node)
         _text(tree)
     except Exception:  # its errors share no base class, and some input gives a malformed tree
         return None
     return tree
+
+
+def _regroup(node: Element) -> None:
+    """latex2mathml leaves a matrix and its brackets as three children, where a script needs one."""
+    scripts = {"msub": 1, "msup": 1, "msubsup": 2}.get(node.tag)
+    if scripts and len(node) > scripts + 1:
+        base = Element("mrow")
+        base.extend(node[:-scripts])
+        node[:-scripts] = [base]
 
 
 def _markup(node: Element) -> str:
@@ -102,13 +112,16 @@ def _markup(node: Element) -> str:
             inner[at - 1 : at + 2] = "", f'<mrow class="matrix {shape}">{inner[at]}</mrow>', ""
     if node.tag == "mi" and (node.text or "").isalpha() and len(node.text or "") > 1:
         tag, attributes = "mo", ' lspace="0" rspace="0.15em"'  # or `\log x` reads "logx"
+    if node.tag == "mo" and node.text in ("[", "]", "‖") and "stretchy" not in node.attrib:
+        attributes += ' stretchy="false"'
     text = escape(node.text or "").replace(" ", "\xa0")
     return f"<{tag}{attributes}>{text}{''.join(inner)}</{tag}>"
 
 
 def _text(node: Element) -> str:
     if node.tag == "mspace":
-        return "; " if node.get("linebreak") else "" if "neg" in node.get("width", "") else " "
+        widths = {"1em": WIDE, "2em": WIDE, "negativethinmathspace": ""}
+        return "; " if node.get("linebreak") else widths.get(node.get("width", ""), " ")
     if node.tag == "mphantom":
         return ""
     if not len(node):
@@ -129,6 +142,8 @@ def _text(node: Element) -> str:
             return "√" + _grouped("".join(parts), whole=True)
         case "mroot", [base, degree]:
             return f"{_script(degree, '^')}√{_grouped(base, whole=True)}"
+        case "mover", [base, "^"] if len(base) > 1:
+            return f"hat({base})"
         case "mover", [base, accent] if accent in ACCENTS:
             return unicodedata.normalize("NFC", "".join(c + ACCENTS[accent] for c in base))
         case "msub" | "munder", [base, below]:
@@ -143,15 +158,19 @@ def _text(node: Element) -> str:
 def _row(node: Element) -> Iterator[str]:
     """The parts of a row, with the spaces that a typesetter would put between them."""
     parts = [(child, _text(child)) for child in node]
+    for at, (child, text) in enumerate(parts):
+        after = "".join(text for _, text in parts[at + 1 : at + 3]).lstrip()[:1]
+        if child.tag == "mfrac" and after not in SPACED and after not in ",.;)]‖|" + WIDE:
+            parts[at] = child, f"({text})"  # or the next factor would seem to be below the line
     for (last, before), (child, text) in pairwise([(Element("mo"), ""), *parts]):
         sign = text in "+−±" and (not before.strip() or before in SPACED or before in "([{,")
         if text in SPACED and not sign:
             yield f" {text} "
             continue
         word = last[0] if last.tag.startswith(("msu", "munder")) else last
-        named = len(word.text or "") > 1 and (word.text or "").isalpha() and text not in "([,.)"
-        open_ended = re.search(r"^[∑∏∫]|[_^/]\w+$", before) or last.tag == "mfrac"
-        factor = child.tag == "mfrac" and before[-1:].isalnum()
+        named = len(word.text or "") > 1 and (word.text or "").isalpha() and text[:1] not in "([,.)"
+        open_ended = re.search(r"^[∑∏∫]|[_^/]\w+$", before)
+        factor = child.tag == "mfrac" and before[-1:].isalnum() and text[0] != "("
         gap = before == "," or named or factor or (open_ended and text not in ",.)]‖|/")
         yield " " + text if gap else text
 
@@ -159,7 +178,8 @@ def _row(node: Element) -> Iterator[str]:
 def _script(text: str, mark: str) -> str:
     small = SUBSCRIPTS if mark == "_" else SUPERSCRIPTS
     tight = text.replace(" ", "")
-    if all(c in small for c in tight):
+    # There is no small y, and S_xx should look like the S_xy beside it.
+    if tight != "xx" and all(c in small for c in tight):
         return "".join(small[c] for c in tight)
     bare = text.isalnum() if mark == "_" else len(text) == 1
     return mark + (text if bare else f"({text})")

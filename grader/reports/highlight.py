@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # Typed-in data can be long, and Pygments is slow on it. The excess is shown without colour.
 MOST_PER_SCRIPT = 20_000
-MOST_PER_PIECE = 2_000
+MOST_PER_PIECE = 1_000
 
 # A line, with any further lines that a string runs on to. The lexer is in its first state at the
 # start of each such piece, so pieces can be coloured alone, and classmates share most of them.

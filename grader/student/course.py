@@ -36,5 +36,9 @@ def overview(folder: Path, entries: Sequence["Entry"]) -> list[Row]:
 def up_next(folder: Path, rows: Sequence[Row]) -> Row | None:
     """The first exercise not yet passed, from the current one on and then from the top."""
     ids = [row.id for row in rows]
-    at = next((ids.index(id) for id in reversed(progress.read(folder)) if id in ids), 0)
+    recent = [
+        *reversed(progress.read(folder)),
+        *(row.id for row in rows if row.status == "started"),
+    ]
+    at = next((ids.index(id) for id in recent if id in ids), 0)
     return next((row for row in [*rows[at:], *rows[:at]] if row.status != "passed"), None)

@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import grader
 from grader.reports import formulas
+from grader.reports.html import handout_page
 from grader.reports.markdown import to_html, to_text
+from grader.reports.task import task_text
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +27,8 @@ def terminal(monkeypatch):
         (r"\frac{a+b}{2n}", "(a + b)/(2n)"),
         (r"\frac{a}{bc}", "a/(bc)"),
         (r"1 - \frac{\mathrm{RSS}}{\mathrm{TSS}}", "1 − RSS/TSS"),
-        (r"\frac{1}{n}\sum_{i=1}^n x_i", "1/n ∑ᵢ₌₁ⁿ xᵢ"),
+        (r"\frac{1}{n}\sum_{i=1}^n x_i", "(1/n)∑ᵢ₌₁ⁿ xᵢ"),
+        (r"\begin{pmatrix}a & b\end{pmatrix}^{-1}", "(a, b)⁻¹"),
         (r"\sqrt{n - p}", "√(n − p)"),
         (r"\sqrt{ab}", "√(ab)"),
         (r"e^{-kx}", "e^(−kx)"),
@@ -56,6 +60,16 @@ def test_text_wraps_between_formulas():
     lines = to_text("so $a + b$ " * 40).split("\n")
     assert max(map(len, lines)) <= 80
     assert sum(line.count("a + b") for line in lines) == 40
+
+
+def test_the_bundled_course_is_typeset_in_full():
+    for entry in grader.catalog():
+        exercise = grader.load(entry.id)
+        text = click.unstyle("\n".join([task_text(exercise), *map(to_text, exercise.hints)]))
+        assert max(map(len, text.split("\n"))) <= 80, entry.id
+        prose = re.sub("`[^`]*`", "", text)
+        assert not re.search(r"[$\\]", prose), entry.id
+        assert not re.search(r"<(mi|code)>[^<]*\\[a-z]{2}", handout_page(exercise)), entry.id
 
 
 def test_prices_are_not_formulas():

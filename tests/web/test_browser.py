@@ -144,6 +144,19 @@ def test_edits_in_two_places_are_both_kept(context, server, keep):
     assert [(server.folder / "fit-a-line.py.1.bak").read_text()] == list(versions.values())
 
 
+def test_a_tab_in_conflict_keeps_its_text_while_another_goes_on(context, server):
+    late, early = lesson(context, server), lesson(context, server)
+    late.route("**/work", lambda route: route.abort())
+    append(late, "# late")
+    append(early, "# early")
+    expect(early.locator("#saved")).to_have_text("Saved")
+    late.reload()
+    late.unroute("**/work")
+    expect(late.locator("#conflict")).to_be_visible()
+    assert text_of(late).endswith("# late")
+    assert (server.folder / "fit-a-line.py").read_text().endswith("# early")
+
+
 def test_starting_again_keeps_a_copy(context, server, fit_a_line):
     (server.folder / "fit-a-line.py").write_text("# mine\n")
     page = lesson(context, server)

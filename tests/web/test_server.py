@@ -163,9 +163,10 @@ def test_run_shows_output_as_text_and_earns_nothing(server):
     assert not progress.read(server.folder)["fit-a-line"].passed
 
 
-def test_every_bundled_exercise_opens_and_opening_writes_nothing(server):
-    for entry in grader.catalog():
-        assert server.ask("GET", f"/api/exercises/{entry.id}").status == 200, entry.id
+def test_looking_around_writes_nothing(server):
+    listed = server.ask("GET", "/api/exercises").text
+    assert all(f"/exercises/{entry.id}" in listed for entry in grader.catalog())
+    assert server.ask("GET", LINE).status == 200
     assert not list(server.folder.iterdir())
 
 

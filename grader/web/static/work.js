@@ -9,8 +9,11 @@ const PAUSE = 300;
 const POLL = 2000;
 
 export function keepSaved(editor, url, lesson, show) {
-  const key = `draft:${lesson.path}`;
-  const draft = JSON.parse(localStorage.getItem(key));
+  // Each tab has its own draft, and takes over one that an earlier tab left unsaved.
+  const prefix = `draft:${lesson.path}:`;
+  const key = prefix + crypto.randomUUID();
+  const left = Object.keys(localStorage).find((name) => name.startsWith(prefix));
+  const draft = left && JSON.parse(localStorage.getItem(left));
   let base = draft?.base ?? lesson.source ?? lesson.starter;
   let conflict = false;
   let timer;
@@ -18,11 +21,10 @@ export function keepSaved(editor, url, lesson, show) {
 
   const dirty = () => editor.getValue() !== base;
   const inTurn = (step) => (last = last.catch(() => {}).then(step));
-  const remember = () => localStorage.setItem(key, JSON.stringify({ source: editor.getValue(), base }));
 
-  function forget(source) {
-    // The stored draft may be another tab's, which is not this one's to remove.
-    if (JSON.parse(localStorage.getItem(key))?.source === source) localStorage.removeItem(key);
+  function remember() {
+    if (dirty()) localStorage.setItem(key, JSON.stringify({ source: editor.getValue(), base }));
+    else localStorage.removeItem(key);
   }
 
   function replace(text) {
@@ -35,8 +37,7 @@ export function keepSaved(editor, url, lesson, show) {
     const source = editor.getValue();
     await request("PUT", `${url}/work`, { source, base });
     base = source;
-    forget(source);
-    if (dirty()) remember();
+    remember();
   }
 
   async function pull() {
@@ -70,7 +71,6 @@ export function keepSaved(editor, url, lesson, show) {
       if (source === kept || source === lesson.starter) continue;
       copies.push((await request("POST", `${url}/set-aside`, { source })).file);
     }
-    forget(page);
     [base, conflict] = [saved, false];
     if (kept !== page) replace(kept);
     sync();
@@ -78,19 +78,20 @@ export function keepSaved(editor, url, lesson, show) {
   });
 
   editor.session.setValue(draft?.source ?? base);
-  if (draft && !dirty()) forget(base);
+  if (left) localStorage.removeItem(left);
+  remember();
   editor.on("change", () => {
     clearTimeout(timer);
     timer = setTimeout(sync, PAUSE);
     // Replacing the text is a removal and then an insertion, so wait until both are done.
     queueMicrotask(() => {
-      if (!dirty()) return localStorage.removeItem(key);
-      if (!conflict) show({ state: "Saving…" });
+      if (dirty() && !conflict) show({ state: "Saving…" });
       remember();
     });
   });
   setInterval(() => document.hidden || sync(), POLL);
   addEventListener("focus", sync);
+  addEventListener("pagehide", remember);
   document.addEventListener("visibilitychange", sync);
   if (draft) sync();
 
