@@ -44,10 +44,14 @@ mistakes:
     change: {"np.linalg.pinv(A, rcond=1e-10)": "np.linalg.pinv(A * [1, 1, 0], rcond=1e-10)"}
     message: Leaving a column out gives a best fit, but other best fits have shorter coefficients.
     next_step: Keep all three columns, and use a method that copes with a zero singular value.
+  - id: length-squared
+    output: "length = {{ beta_norm * beta_norm }}"
+    message: "{value} is the sum of the squares of your coefficients."
+    next_step: What turns a sum of squares into a length?
 hints:
-  - "`np.linalg.solve` and `np.linalg.inv` either fail here or return numbers made of rounding error."
+  - "`np.linalg.solve` and `np.linalg.inv` either fail here or return rounding noise."
   - Read what the manual says of `np.linalg.pinv` and `np.linalg.lstsq` when the rank is short.
-  - The shortest solution has no part along (1, −1, −1), the direction that A ignores. Check yours.
+  - The shortest solution has no part along (1, −1, −1), which A ignores. Check yours.
 solution: |
   import numpy as np
 
