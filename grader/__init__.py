@@ -6,6 +6,7 @@ Each name is imported when first used, so that a command pays only for what it n
 TYPE_CHECKING = False  # importing `typing` would delay the sandbox's start
 if TYPE_CHECKING:
     from grader.api import Grader, check, data_plot, for_student
+    from grader.classroom.assignment import Terms, load_assignment
     from grader.classroom.run import grade_class
     from grader.errors import GraderError, SandboxError, SpecError
     from grader.intake.script import read_submission
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "api": ("Grader", "check", "data_plot", "for_student"),
+    "classroom.assignment": ("Terms", "load_assignment"),
     "classroom.run": ("grade_class",),
     "errors": ("GraderError", "SandboxError", "SpecError"),
     "intake.script": ("read_submission",),
@@ -40,12 +42,14 @@ __all__ = [
     "SandboxError",
     "SpecError",
     "Submission",
+    "Terms",
     "catalog",
     "check",
     "data_plot",
     "for_student",
     "grade_class",
     "load",
+    "load_assignment",
     "read_submission",
     "render_text",
     "student_page",

@@ -31,7 +31,7 @@ def check(
         raise grader.GraderError(f"{html}: the report would replace the script that it is about")
     result = grader.check(loaded, file, sandbox, student)
     click.echo(msgspec.json.encode(result) if as_json else grader.render_text(result))
-    progress.record(Path(), result)
+    progress.record(Path(), result, loaded.path)
     if html:
         html.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(html, grader.student_page([result]))

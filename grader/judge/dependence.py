@@ -57,8 +57,10 @@ def _changed(plan: Plan) -> set[str]:
 
 def is_out_of_reach(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> bool:
     """Whether the script seems to compute a value from data that was not swapped."""
-    if is_typed(plan, facts, attempts, index):
+    if is_typed(plan, facts, attempts, index) or plan.exercise.function:
         return False
+    if not plan.exercise.typed_data and not is_frozen(attempts, index):
+        return False  # It reads the data that it is handed.
     typed = Counter(facts.literals)
     for name, value in numeric(plan.exercise.data).items():
         own = Counter(map(float, cells(value)))

@@ -49,9 +49,10 @@ class Diagnosis:
         if first.right[shown]:
             fields["{value}"] = f"Your {label}"
             message += " On the visible data that happens to give the right number."
+        choices = map(str.lower, self.plan.exercise.choices)
         for field, text in fields.items():
             message, step = message.replace(field, text), step.replace(field, text)
-        if len(self.attempts) > 1 and not line:
+        if len(self.attempts) > 1 and not line and first.found[shown].text.lower() not in choices:
             message += f" This fits what you printed on {sets(len(self.attempts))}."
         self.close(values, Note(mistake.id, message, step, line or None))
 

@@ -1,12 +1,14 @@
 """An exercise's data from a CSV file beside its spec."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.files import read_text
 from grader.spec import data as items
 from grader.spec.exercise import Data
-from grader.table import read_table
+from grader.table import SEPARATORS, read_table
 
 COMMA_NUMBER = re.compile(r"[-+]?[0-9]*,[0-9]+(?:[eE][-+]?[0-9]+)?")
 THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
@@ -24,7 +26,9 @@ def inside(folder: Path, name: str) -> Path:
 
 def read_columns(path: Path) -> tuple[Data, dict[str, str]]:
     """The columns by name, and the heading that each name was made from."""
-    table = read_table(path, _is_header, "a name for each of two or more columns")
+    # A lone cell is a title, unless the file has just one column.
+    least = 1 if set(SEPARATORS).isdisjoint(read_text(path)) else 2
+    table = read_table(path, partial(_is_header, least), "a name for each column")
     if not table.rows:
         raise GraderError(f"{path}: has no rows under its header")
     lines = list(table.rows)
@@ -46,10 +50,10 @@ def read_columns(path: Path) -> tuple[Data, dict[str, str]]:
     return data, headers
 
 
-def _is_header(row: list[str]) -> bool:
+def _is_header(least: int, row: list[str]) -> bool:
     named = [cell for cell in row if cell]
     is_number = (items.NUMBER.fullmatch(cell.replace(",", ".")) for cell in named)
-    return len(named) > 1 and not any(is_number)
+    return len(named) >= least and not any(is_number)
 
 
 def _decimal_points(column: list[str], separator: str, path: Path, lines: list[int]) -> list[str]:

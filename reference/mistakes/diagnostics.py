@@ -109,11 +109,19 @@ def residual_maker(model: Projection) -> Variants:
     def complement(m: Projection) -> Matrix:
         return tuple(map(linalg.minus, linalg.identity(m.n), model.hat))
 
-    yield model.using(
-        hat=complement,
-        leverage=lambda _: tuple(1 - h for h in model.leverage),
-        hat_trace=lambda m: m.n - model.hat_trace,
+    yield from _also_applied(
+        model.using(
+            hat=complement,
+            leverage=lambda _: tuple(1 - h for h in model.leverage),
+            hat_trace=lambda m: m.n - model.hat_trace,
+        )
     )
+
+
+def _also_applied(model: Projection) -> Variants:
+    """A wrong hat matrix by itself, and with the fitted values taken from it."""
+    yield model
+    yield model.using(fitted=lambda m: linalg.matvec(m.hat, m.response))
 
 
 @mistake(
@@ -123,7 +131,9 @@ def residual_maker(model: Projection) -> Variants:
     "Projecting twice should change nothing. Try that with your matrix.",
 )
 def hat_without_inverse(model: Projection) -> Variants:
-    yield model.using(levers=lambda m: m.design, hat_trace=lambda m: linalg.total(m.leverage))
+    yield from _also_applied(
+        model.using(levers=lambda m: m.design, hat_trace=lambda m: linalg.total(m.leverage))
+    )
 
 
 @mistake(
