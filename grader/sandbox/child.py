@@ -67,7 +67,7 @@ class Child:
             ending = Run(limit=ending.limit, line=self._running_line(meter, ending.limit))
         self._drain(self._channels.stderr)
         if not ending.limit and self._over_disk():
-            ending = Run(limit="disk", line=ending.crash and ending.crash.line)
+            ending = Run(limit="disk", line=_script_line(ending))
         if not ending.finished and self.folder.changed and self._disk_is_full():
             raise Lost(f"no space is left in {os.path.dirname(self.folder.home)}")
         self._reusable = reusable
@@ -103,7 +103,8 @@ class Child:
 
     def _attend(self, fd: int, event: int, meter: Meter) -> Limit | None:
         if fd in self._buffers and event & select.POLLIN:
-            self._buffers[fd] += os.read(fd, _CHUNK)
+            with contextlib.suppress(BlockingIOError):  # a script can read its own pipe
+                self._buffers[fd] += os.read(fd, _CHUNK)
         elif event & select.POLLHUP:
             self._poll.unregister(fd)
             self._hung_up = True
@@ -170,3 +171,7 @@ class Child:
     def _disk_is_full(self) -> bool:
         disk = os.statvfs(self.folder.path)
         return disk.f_bavail * disk.f_frsize < 2**16 or (disk.f_files > 0 and not disk.f_favail)
+
+
+def _script_line(run: Run) -> int | None:
+    return run.crash.line if run.crash and not run.crash.file else None

@@ -32,11 +32,6 @@ def grader_home() -> str:
     return os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
-def cache_folder() -> str:
-    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.join(os.path.abspath(base), "grader")
-
-
 def command(module: str) -> list[str]:
     """Run `main` of a module in `inside`, with neither `site` nor the current folder."""
     boot = (
@@ -47,6 +42,7 @@ def command(module: str) -> list[str]:
 
 
 def environment() -> dict[str, str]:
+    caches = os.path.abspath(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
     needed_to_start = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
     return {name: os.environ[name] for name in needed_to_start if name in os.environ} | {
         "LC_CTYPE": "C.UTF-8",
@@ -58,7 +54,7 @@ def environment() -> dict[str, str]:
         # Each further arena would take 64 MB of a script's address space.
         "MALLOC_ARENA_MAX": "1",
         "MPLBACKEND": "Agg",
-        "MPLCONFIGDIR": os.path.join(cache_folder(), "matplotlib"),
+        "MPLCONFIGDIR": os.path.join(caches, "grader-matplotlib"),
     }
 
 

@@ -5,18 +5,15 @@ A call that is not listed fails with ENOSYS, on which the C library falls back f
 skipped, and a call by another architecture's convention ends the process.
 """
 
-import contextlib
 import errno
 import marshal
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from grader.errors import GraderError, SandboxError
-from grader.files import write_atomically
+from grader import cache
+from grader.errors import SandboxError
 from grader.sandbox.inside.wire import BROKER_FD, PID_PLACEHOLDER
-from grader.sandbox.launch import cache_folder
 
 ALLOWED = {
     "Use descriptors that are already open": """
@@ -87,8 +84,9 @@ _NAMESPACES_AND_PARENT = 0x7E02B000  # CLONE_NEW*, CLONE_PARENT, CLONE_PTRACE, C
 _NOT_A_PLAIN_READ = (0o1, 0o2, 0o100, 0o1000, 0o10000000, 0o20000000)
 """O_WRONLY, O_RDWR, O_CREAT, O_TRUNC, O_PATH and O_TMPFILE."""
 
-Rule = tuple[str | int, str, list[tuple[int, int, int]]]
-"""An action or an errno; a call; and conditions of the form `argument & mask == value`."""
+Rule = tuple[str | int, str, list[tuple[int, ...]]]
+"""An action or an errno; a call; and conditions on its arguments: `(index, mask, value)` holds if
+`argument & mask == value`, and `(index, value)` if `argument != value`."""
 
 
 def rules(landlock: bool) -> Iterator[Rule]:
@@ -139,20 +137,16 @@ def _process_rules() -> Iterator[Rule]:
         for first, count in ((0, 8), (8, 1), (10, 2), (12, 2), (14, 1), (16, 16)):
             yield "ALLOW", call, [itself, (signal, _ALL - (count - 1), first)]
         yield from (("TRAP", call, [itself, (signal, _ALL, fatal)]) for fatal in (9, 15))
+        yield errno.EPERM, call, [(0, PID_PLACEHOLDER)]
 
 
 def compiled(landlock: bool) -> dict[str, Any]:
     """The filters for this machine. Kept on disk, since loading libseccomp starts two programs."""
-    source = os.stat(__file__)
-    key = f"{os.uname().machine}-{landlock:d}-{source.st_mtime_ns:x}-{source.st_size:x}"
-    cache = Path(cache_folder(), f"seccomp-{key}")
-    with contextlib.suppress(OSError, ValueError, EOFError, TypeError), cache.open("rb") as file:
-        if os.fstat(file.fileno()).st_uid == os.geteuid():
-            return dict(marshal.loads(file.read()))
+    key = ("seccomp", os.uname().machine, landlock)
+    if stored := cache.read(key):
+        return dict(marshal.loads(stored))
     filters = compile_filters(landlock)
-    with contextlib.suppress(OSError, GraderError):
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(cache, marshal.dumps(filters))
+    cache.write(key, marshal.dumps(filters))
     return filters
 
 
@@ -179,7 +173,10 @@ def compile_filters(landlock: bool, architecture: str = "NATIVE") -> dict[str, A
                 program.add_rule(
                     getattr(seccomp, action) if isinstance(action, str) else seccomp.ERRNO(action),
                     call,
-                    *(seccomp.Arg(at, seccomp.MASKED_EQ, *masked) for at, *masked in conditions),
+                    *(
+                        seccomp.Arg(at, seccomp.MASKED_EQ if rest[1:] else seccomp.NE, *rest)
+                        for at, *rest in conditions
+                    ),
                 )
         with tempfile.TemporaryFile() as file:
             program.export_bpf(file)

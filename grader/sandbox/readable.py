@@ -31,7 +31,7 @@ def survey(
     hidden = {
         os.path.realpath(path)
         for path in (
-            *private,
+            *map(str, private),
             *packages,
             f"{stdlib}/site-packages",
             f"{stdlib}/dist-packages",

@@ -97,6 +97,8 @@ class Slot:
         """Have the keeper end its child, load these `COMMON_IMPORTS`, and fork the next."""
         out, err = os.pipe(), os.pipe()
         broker = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
+        # Descriptors in unread answers count against a limit that all children share.
+        broker[0].setsockopt(_socket.SOL_SOCKET, _socket.SO_SNDBUF, 4096)
         orders = _socket.socketpair()
         if self._channels:
             self._channels.close()

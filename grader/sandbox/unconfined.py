@@ -94,20 +94,28 @@ class Child:
         # The child watches its own clocks, but cannot while a call to C holds the interpreter.
         allowed = self._limits.cpu + self._limits.wall + 1
         deadline = time.monotonic() + (allowed if self.transcript.started else _START_UP)
+        silent = 0
         while time.monotonic() < deadline:
             exited = self._process.poll() is not None
             heard = self._hear(0.05)
             if ending := self.transcript.ending():
-                # The other pipe's thread may be a moment behind.
-                for _ in range(64):
-                    if not self._hear(0.005, only=self.transcript.stderr):
-                        break
+                if ending.limit != "output":
+                    self._finish_stderr()
                 return ending
-            if self.closed or (exited and not (heard and self._open_pipes)):
+            # A program that the script started may hold the pipes open after the script has gone.
+            silent = 0 if heard or not exited else silent + 1
+            if self.closed or (exited and (not self._open_pipes or silent > 20)):
                 return self.transcript.death(self._process.wait())
             if self.transcript.started:
                 deadline = min(deadline, time.monotonic() + allowed)
         return Run(limit="cpu")
+
+    def _finish_stderr(self) -> None:
+        stderr = self.transcript.stderr
+        deadline = time.monotonic() + 2
+        while wire.END_OF_STDERR not in stderr and time.monotonic() < deadline:
+            self._hear(0.05, only=stderr)
+        stderr[:] = stderr.partition(wire.END_OF_STDERR)[0]
 
     def _hear(self, patience: float, only: bytearray | None = None) -> bool:
         try:

@@ -10,7 +10,6 @@ import gc
 import json
 import os
 import sys
-from collections.abc import Callable
 from functools import partial
 from types import CodeType, ModuleType
 from typing import Any
@@ -40,7 +39,7 @@ class Runner:
         # Address space to give back when a script has taken all the rest.
         self._reserve = bytes(2**22)
 
-    def serve(self, orders: int, on_start: Callable[[], None] | None = None) -> None:
+    def serve(self, orders: int) -> None:
         """Take a program, then data sets until there are no more."""
         self._reports = self._state.keep_descriptors()
         self._marker, source, modules, probe = wire.receive(orders)
@@ -54,11 +53,9 @@ class Runner:
         self.report({"facts": script.facts})
         gc.freeze()
         while True:
-            if on_start:
-                on_start()
             self._state.enter(has_stdin)
             vars(builtins).update(names)
-            report = contextvars.copy_context().run(self._run, code, call)
+            report = contextvars.copy_context().run(self.run, code, call)
             if not self._state.leave():
                 self.report(report | {"spent": True})
                 return
@@ -96,7 +93,7 @@ class Runner:
                 self._own_modules.add(name, path, partial(script.module_code, name, path))
         return script
 
-    def _run(self, code: CodeType, call: Call) -> Report:
+    def run(self, code: CodeType, call: Call) -> Report:
         name = "solution" if call else "__main__"
         sys.modules["__main__"] = ModuleType("__main__")
         module = sys.modules[name] = ModuleType(name)

@@ -18,19 +18,23 @@ def main() -> None:
     except EOFError:
         os._exit(0)
     imports.prepare(setup)
-    # The child of a keeper that was killed comes here, and the kernel reaps it.
+    # The child of a keeper that was killed comes here to be reaped.
     kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
-    _signal.signal(_signal.SIGCHLD, _signal.SIG_IGN)
+    _signal.signal(_signal.SIGCHLD, lambda *_: _reap(os.WNOHANG))
     requests = _socket.socket(fileno=0)
     while sockets := keeper.receive(requests)[1]:
         if os.fork() == 0:
             keeper.main(sockets[0], setup)
         os.close(sockets[0])
     atexit._run_exitfuncs()
-    try:
-        os.wait()
-    finally:
-        os._exit(0)
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+    _reap(0)
+    os._exit(0)
+
+
+def _reap(options: int) -> None:
+    while kernel.libc.waitpid(-1, None, options) > 0:
+        pass
 
 
 def _warm_numpy() -> None:

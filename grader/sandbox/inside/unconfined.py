@@ -1,13 +1,16 @@
 """The runner in a plain subprocess, on any system, with a thread that watches the clock."""
 
 import _thread
+import math
 import os
 import sys
 import time
-from types import FrameType
+from types import CodeType, FrameType
 
 from grader.sandbox.inside import imports, wire
-from grader.sandbox.inside.runner import Runner
+from grader.sandbox.inside.runner import Call, Report, Runner
+
+_STOPPED = (math.inf, math.inf)
 
 
 def main() -> None:
@@ -15,31 +18,41 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     setup, folder, cpu, wall = wire.receive(orders)
     imports.prepare(setup)
-    started = (float("inf"), float("inf"))
-    main_thread = _thread.get_ident()
-    watching = _thread.allocate_lock()
+    _WatchedRunner(folder, cpu, wall).serve(orders)
+    os._exit(0)
 
-    def start() -> None:
-        nonlocal started
-        started = (time.process_time(), time.monotonic())
 
-    def watch() -> None:
-        watching.release()
+class _WatchedRunner(Runner):
+    def __init__(self, folder: str, cpu: float, wall: float) -> None:
+        self._began = _STOPPED
+        self._stderr = os.dup(2)
+        # The thread must be running by the time that the runner counts what is not the script's.
+        running = _thread.allocate_lock()
+        running.acquire()
+        _thread.start_new_thread(self._watch, (running, _thread.get_ident(), cpu, wall))
+        running.acquire()
+        super().__init__(folder)
+
+    def run(self, code: CodeType, call: Call) -> Report:
+        self._began = (time.process_time(), time.monotonic())
+        return super().run(code, call)
+
+    def report(self, report: Report) -> None:
+        self._began = _STOPPED
+        if "facts" not in report:
+            os.write(self._stderr, wire.END_OF_STDERR)
+        super().report(report)
+
+    def _watch(self, running: _thread.LockType, main_thread: int, cpu: float, wall: float) -> None:
+        running.release()
         while True:
             time.sleep(0.05)
-            busy = time.process_time() - started[0]
-            if busy > cpu or time.monotonic() - started[1] - busy > wall:
-                line = _line(sys._current_frames()[main_thread], runner.path)
-                runner.report({"limit": "cpu" if busy > cpu else "wall", "line": line})
+            cpu_then, then = self._began
+            busy = time.process_time() - cpu_then
+            if busy > cpu or time.monotonic() - then - busy > wall:
+                line = _line(sys._current_frames()[main_thread], self.path)
+                self.report({"limit": "cpu" if busy > cpu else "wall", "line": line})
                 os._exit(1)
-
-    # The runner must count this thread among those that were there before the script.
-    watching.acquire()
-    _thread.start_new_thread(watch, ())
-    watching.acquire()
-    runner = Runner(folder)
-    runner.serve(orders, start)
-    os._exit(0)
 
 
 def _line(frame: FrameType | None, path: str) -> int | None:

@@ -13,6 +13,9 @@ NEXT_CHILD, EXIT_STATUS = b"n", b"s"
 
 BROKER_FD, ORDERS_FD = 3, 4
 
+END_OF_STDERR = b"\0end of run\0"
+"""Sent by an unconfined child only, whose two pipes are read by threads in no fixed order."""
+
 COMMON_IMPORTS = {
     b"olynomial": "numpy.polynomial",
     b"random": "numpy.random",

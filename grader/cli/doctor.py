@@ -1,0 +1,67 @@
+"""`grader doctor`."""
+
+import platform
+import textwrap
+
+import click
+
+from grader.errors import SandboxError
+from grader.sandbox.checkup import counts_threads_exactly, try_protections
+from grader.sandbox.pool import Sandbox
+
+
+@click.command()
+def doctor() -> None:
+    """Try each protection on this machine.
+
+    Exits with 2 if grading would be refused, and with 1 if a protection does not hold.
+    """
+    system = f"{platform.system()} {platform.release()}, {platform.machine()}"
+    click.echo(f"{system}, Python {platform.python_version()}")
+    try:
+        with Sandbox() as sandbox:
+            sandbox.verify()
+            held = _show_protections(sandbox)
+    except SandboxError as error:
+        click.secho("\n✗ Grading would be refused.", fg="red", bold=True)
+        _paragraph(str(error), "  ")
+        raise SystemExit(2) from None
+    if not held:
+        click.secho("\n✗ Do not grade a stranger's code on this machine.", fg="red", bold=True)
+        raise SystemExit(1)
+    click.secho("\n✓ This machine is ready to grade.", fg="green", bold=True)
+
+
+def _show_protections(sandbox: Sandbox) -> bool:
+    from grader.sandbox.confined import landlock_abi
+
+    abi = landlock_abi()
+    files = f"Landlock version {abi}" if abi else "no Landlock, so the grader opens every file"
+    click.echo(f"Layers: resource limits, seccomp, {files}\n\nA script cannot")
+    held = True
+    for finding in try_protections(sandbox):
+        held &= finding.stopped
+        mark = click.style("✓", fg="green") if finding.stopped else click.style("✗", fg="red")
+        click.echo(f"  {mark} {finding.attempt}{'' if finding.stopped else ': not stopped'}")
+    gaps = [
+        "A script can learn whether a path exists, and its size and dates.",
+        "A flaw in the kernel, or a side channel such as timing.",
+    ]
+    if not counts_threads_exactly(sandbox):
+        gaps.append(
+            "Threads are counted 50 times a second here, not as each one starts, so a script can "
+            "pass that limit for a moment."
+        )
+    click.echo("\nNot covered")
+    for gap in gaps:
+        _paragraph(gap, "  - ")
+    return held
+
+
+def _paragraph(text: str, lead: str) -> None:
+    indent = " " * len(lead)
+    click.echo(
+        textwrap.fill(
+            text, 78, initial_indent=lead, subsequent_indent=indent, break_on_hyphens=False
+        )
+    )

@@ -1,0 +1,81 @@
+import os
+import textwrap
+import time
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from grader.sandbox.pool import Sandbox
+from grader.sandbox.records import Input, Limits, Program
+
+TIERS = {"newest": "", "oldest": "1", "absent": "0"}
+
+
+class Box:
+    """A sandbox that takes scripts as text."""
+
+    def __init__(self, tier, packages=(), private=()):
+        self.tier = tier
+        with mock.patch.dict(os.environ, GRADER_LANDLOCK=TIERS.get(tier, "")):
+            self.sandbox = Sandbox(packages, confined=tier != "off", private=private)
+
+    def session(self, source, first=None, modules=None, **limits):
+        source = source if isinstance(source, bytes) else textwrap.dedent(source).encode()
+        program = Program(source, modules or {}, limits=Limits(**limits))
+        return self.sandbox.session(program, first or Input())
+
+    def run(self, *args, **kwargs):
+        with self.session(*args, **kwargs) as session:
+            return session.first
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.sandbox.close()
+
+
+@pytest.fixture(scope="session")
+def new_box():
+    return Box
+
+
+@pytest.fixture(scope="session")
+def boxes(own_cache):
+    with Box("newest") as a, Box("oldest") as b, Box("absent") as c, Box("off") as d:
+        yield {box.tier: box for box in (a, b, c, d)}
+
+
+@pytest.fixture(params=TIERS)
+def confined(request, boxes):
+    return boxes[request.param]
+
+
+@pytest.fixture(params=[*TIERS, "off"])
+def box(request, boxes):
+    return boxes[request.param]
+
+
+@pytest.fixture
+def soon():
+    """Whether a condition comes to hold."""
+
+    def soon(condition):
+        deadline = time.monotonic() + 20
+        while not condition() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return condition()
+
+    return soon
+
+
+@pytest.fixture
+def alive():
+    def alive(pid):
+        try:
+            return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        except (FileNotFoundError, ProcessLookupError):
+            return False
+
+    return alive
