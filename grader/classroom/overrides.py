@@ -50,7 +50,8 @@ def read_overrides(
     """The rulings by student's label and then by exercise."""
     if read_text(path).strip() in (BLANK.strip(), ""):
         return {}
-    from grader.spec.document import nearest, read_document
+    from grader.spec.document import read_document
+    from grader.spec.validation import nearest
 
     document = read_document(path)
     rulings: dict[str, dict[str, Ruling]] = {}

@@ -16,10 +16,11 @@ from grader.output.tokens import normalised
 from grader.spec import data as items
 from grader.spec.consistency import inconsistencies
 from grader.spec.data_file import inside, read_columns
-from grader.spec.document import Document, Key, nearest
+from grader.spec.document import Document
 from grader.spec.exercise import Data, Exercise
 from grader.spec.model import Spec
 from grader.spec.solving import answer_of, model_of, stdin_of, values_at
+from grader.spec.validation import Key, nearest
 from reference.problems import Model, ProblemError
 
 
@@ -128,7 +129,8 @@ def _data(spec: Spec, problems: Problems) -> tuple[Data, dict[str, str]]:
 
 
 def _render(template: str, spec: Spec, model: Model | None, data: Data) -> Answer:
-    from grader.spec.template import TemplateError, compiled
+    from grader.spec.metering import TemplateError
+    from grader.spec.template import compiled
 
     known = [*(model.quantities if model else ()), *data]
     for name in compiled(template).names:

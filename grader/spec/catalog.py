@@ -7,6 +7,7 @@ from grader import cache
 from grader.errors import GraderError
 
 SPEC_NAMES = ("exercise.yaml", "exercise.yml")
+NOT_EXERCISES = (".", "assignment.y", "overrides.y")
 SUFFIXES = (".yaml", ".yml")
 
 
@@ -63,7 +64,7 @@ def catalog(folder: str | Path | None = None) -> list[Entry]:
 
 
 def _specs(folder: Path) -> list[Path]:
-    paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")]
+    paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith(NOT_EXERCISES)]
     found = (path if path.suffix in SUFFIXES else spec_in(path) for path in paths)
     return [spec for spec in found if spec]
 

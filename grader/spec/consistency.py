@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from grader.spec import data as items
-from grader.spec.document import Key, nearest
 from grader.spec.exercise import Data
 from grader.spec.model import Spec
+from grader.spec.validation import Key, nearest
 
 CALL = re.compile(r"\s*[^\W\d]\w*\s*\(\s*(?:\w+\s*(?:,\s*\w+\s*)*)?\)\s*")
 RULE = re.compile(r"@|[^\W\d]\w*(?:\.\w+)*")

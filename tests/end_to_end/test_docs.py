@@ -45,6 +45,7 @@ def test_the_authoring_pages_loose_keys_fit_a_spec(spec, fit_a_line):
 
 @pytest.mark.parametrize(("page", "text"), having("python"))
 def test_a_python_example_runs(page, text, tmp_path):
+    shutil.copytree(ROOT / "exercises/fit-a-line", tmp_path / "exercises/fit-a-line")
     earlier = blocks(page, "python")
     source = "".join(earlier[: earlier.index(text) + 1])
     done = subprocess.run([sys.executable, "-c", source], cwd=tmp_path, capture_output=True)

@@ -116,7 +116,7 @@ def test_python_tags_run_nothing(spec, tmp_path):
     ],
 )
 def test_templates_are_bounded(spec, template, monkeypatch):
-    monkeypatch.setattr("grader.spec.template.MOST_SECONDS", 0.2)
+    monkeypatch.setattr("grader.spec.metering.MOST_SECONDS", 0.2)
     text = BASE + OLS.partition("output")[0] + f"output: |\n  {template}\n"
     assert "in `output`" in problems(spec, text)[0]
 
