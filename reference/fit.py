@@ -157,27 +157,32 @@ class Fit(Model):
         return self.using(coefficients=lambda _: given, beta=lambda _: given)
 
     def plot(self) -> Plot | None:
-        x_label, x = "row", [Fraction(i + 1) for i in range(self.n)]
+        try:
+            y, fitted = self.drawn
+        except ProblemError:
+            return None
+        x_label, x = "row", [Fraction(i + 1) for i in range(len(y))]
         curve: list[tuple[Fraction, Fraction]] = []
         if len(self.predictors) == 1 and len(shape(self.data[self.predictors[0]])) == 1:
             x_label = self.predictors[0]
-            x = list(self.data[x_label][: self.n])
+            x = list(self.data[x_label][: len(y)])
             curve = self._curve(x)
         try:
             return Plot(
                 x_label,
                 self.response_formula.text,
                 tuple(map(float, x)),
-                tuple(map(float, self.response)),
-                tuple(map(float, self.drawn)),
+                tuple(map(float, y)),
+                tuple(map(float, fitted)),
                 tuple((float(u), float(v)) for u, v in curve),
             )
-        except (ProblemError, OverflowError):
+        except OverflowError:
             return None
 
     @step
-    def drawn(self) -> Vector:
-        return self.fitted
+    def drawn(self) -> tuple[Vector, Vector]:
+        """The response and the fit, for each row of the data."""
+        return self.response, self.fitted
 
     def _curve(self, x: list[Fraction]) -> list[tuple[Fraction, Fraction]]:
         count = 1 if self.coefficient_names else _CURVE_POINTS

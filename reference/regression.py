@@ -309,6 +309,12 @@ class Regression(Fit):
         rss = self.test_rss
         return self.share_explained(rss, linalg.sum_of_squares(linalg.deviations(self.held_out[1])))
 
+    @step
+    def drawn(self) -> tuple[Vector, Vector]:
+        if self.options.holdout is None:
+            return self.response, self.fitted
+        return self.response + self.held_out[1], self.fitted + self.test_fitted
+
     def explained(self) -> Data:
         name = self.response_formula.root.name
         if not name:

@@ -1,5 +1,6 @@
 """Cases whose answers come from the exercise's reference, and what each mistake gives on them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -56,18 +57,18 @@ class Solver:
                 return tuple(value.items for value in values)
         return None
 
-    def case(self, data: Data, responses_only: bool = False) -> Case:
+    def case(self, data: Data) -> Case:
         answer = self.answer(self.model(data), data)
         if len(answer.values) != len(self.exercise.answer.values):
             raise GraderError("`output` must print as many values for every data set")
-        return Case(data, input_of(self.exercise, data), answer, responses_only)
+        return Case(data, input_of(self.exercise, data), answer)
 
-    def cases(self, supply: Iterable[Data], responses_only: bool) -> Iterator[Case]:
+    def cases(self, supply: Iterable[Data]) -> Iterator[Case]:
         """Those data sets that have an answer and are as well conditioned as the visible one."""
         refused, cause = 0, "they are much worse conditioned than the visible data"
         for data in supply:
             try:
-                case = self.case(data, responses_only)
+                case = self.case(data)
                 # An author's own ranges may be meant to change the problem, such as its degree.
                 visible = self.model(self.exercise.data)
                 if self.exercise.hidden.ranges or self.model(data).resembles(visible):
@@ -84,7 +85,9 @@ class Solver:
         from reference.mistakes import MISTAKES
 
         size = len(cells(list(self.exercise.data.values())))
-        return tuple(MISTAKES) if size <= MOST_FOR_MISTAKES else ()
+        words = set(re.findall(r"\w+", self.exercise.output))
+        apt = (m for m in MISTAKES if not m.needs or not words.isdisjoint(m.needs))
+        return tuple(apt) if size <= MOST_FOR_MISTAKES else ()
 
     def mistaken(self, case: Case) -> dict[tuple[str, int], Values | None]:
         if id(case.data) not in self._mistaken:

@@ -45,7 +45,7 @@ class Planner:
             return self.solver.case(data)
         if not self.by_solution:
             return Case(data, input_of(self.exercise, data), None)
-        cases, cause = solved.run_cases(self.exercise, self.runner, [data], False)
+        cases, cause = solved.run_cases(self.exercise, self.runner, [data])
         if cause:
             raise self._refusal(f"`solution` failed on a listed data set: {cause}")
         return cases[0]
@@ -54,14 +54,14 @@ class Planner:
         exercise = self.exercise
         supply = candidates(exercise, generator(exercise, purpose), only)
         if self.solver:
-            cases = self.solver.cases(supply, bool(only))
+            cases = self.solver.cases(supply)
             confused = self.solver.confused if self.thorough else None
             return choose(cases, count, exercise.answer, confused)
         if not self.by_solution:
-            bare = (Case(data, input_of(exercise, data), None, bool(only)) for data in supply)
+            bare = (Case(data, input_of(exercise, data), None) for data in supply)
             return choose(bare, count, exercise.answer)
         sets = list(islice(supply, 2 * count + 6))
-        ran, cause = solved.run_cases(exercise, self.runner, sets, bool(only))
+        ran, cause = solved.run_cases(exercise, self.runner, sets)
         if len(ran) < count:
             advice = "Say what data suits it, under `hidden`."
             raise self._refusal(f"`solution` failed on other data: {cause}. {advice}")
@@ -90,12 +90,10 @@ class Planner:
         if numeric(exercise.data) and (hidden.ranges or hidden.rows or not hidden.cases):
             cases += self.drawn(hidden.sets // 2, "responses", alone) if alone else []
             *others, example = self.drawn(hidden.sets - len(cases) + 2, "all")
-            others = [case for case in others if case.data != exercise.data]
-            cases += [
-                replace(case, responses_only=_within(case, exercise, alone)) for case in others
-            ]
+            cases += [case for case in others if case.data != exercise.data]
             spare = [example] * all(example.data != case.data for case in cases)
         cases += map(self.listed, hidden.cases)
+        cases[1:] = [replace(c, responses_only=_within(c, exercise, alone)) for c in cases[1:]]
         spare = [self.listed(hidden.example)] if hidden.example else spare
         if self.by_solution:
             together = solved.with_values(exercise, cases + spare)
@@ -144,7 +142,8 @@ class Planner:
 
 
 def _within(case: Case, exercise: Exercise, names: tuple[str, ...]) -> bool:
-    return all(name in names or value == case.data[name] for name, value in exercise.data.items())
+    same = (name in names or old == case.data[name] for name, old in exercise.data.items())
+    return bool(names) and all(same)
 
 
 def _sums(data: Data, responses: tuple[str, ...]) -> Iterator[tuple[float, ...]]:

@@ -56,14 +56,12 @@ def check_expected(exercise: Exercise, output: str) -> None:
         raise SpecError(exercise.problem("expected_stdout", f"{message} {advice}"))
 
 
-def run_cases(
-    exercise: Exercise, runner: Runner, sets: Sequence[Data], responses_only: bool
-) -> tuple[list[Case], str]:
+def run_cases(exercise: Exercise, runner: Runner, sets: Sequence[Data]) -> tuple[list[Case], str]:
     """The data sets on which the solution finishes, and how it failed on the first other one."""
     inputs = [input_of(exercise, data) for data in sets]
     runs = runner(program_of(exercise, exercise.solution), inputs) if sets else []
     cases = [
-        Case(data, given, Answer(output_of(exercise, run), ()), responses_only)
+        Case(data, given, Answer(output_of(exercise, run), ()))
         for data, given, run in zip(sets, inputs, runs, strict=False)
         if run.finished
     ]

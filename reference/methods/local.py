@@ -79,8 +79,8 @@ class LocalFit(Regression):
         return real.summable(self._smooth(places[-len(rows) :], rows))
 
     @step
-    def drawn(self) -> Vector:
-        return self.fitted if self.one_fit else self.smoothed
+    def drawn(self) -> tuple[Vector, Vector]:
+        return self.response, self.fitted if self.one_fit else self.smoothed
 
     def values_at(self, data: Items, rows: int) -> Vector:
         if self.one_fit and self.determined:

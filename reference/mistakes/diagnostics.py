@@ -104,6 +104,7 @@ def averaged_sums(model: LeastSquares) -> Variants:
     "Your matrix takes the response to its residuals. The hat matrix takes it to the fitted "
     "values.",
     "Multiply your matrix by y, and see which of the two you get.",
+    needs=("hat", "leverage", "hat_trace"),
 )
 def residual_maker(model: Projection) -> Variants:
     def complement(m: Projection) -> Matrix:
@@ -129,6 +130,7 @@ def _also_applied(model: Projection) -> Variants:
     Projection,
     "Your hat matrix has no inverse in it, which is right only for orthonormal columns.",
     "Projecting twice should change nothing. Try that with your matrix.",
+    needs=("hat", "leverage", "hat_trace"),
 )
 def hat_without_inverse(model: Projection) -> Variants:
     yield from _also_applied(

@@ -21,6 +21,8 @@ class Mistake(NamedTuple):
     """`fit` if it changes the coefficients."""
     models: type[Model] | tuple[type[Model], ...]
     variants: Callable[[Any], Variants]
+    needs: tuple[str, ...] = ()
+    """If any, it is a fair account only of a script that prints one of these quantities."""
 
     def apply(self, model: Model) -> list[Model]:
         """The model under each usual form of the wrong formula. Nothing is computed yet."""
@@ -31,13 +33,17 @@ class Mistake(NamedTuple):
 
 
 def mistake(
-    stage: Stage, models: type[Model] | tuple[type[Model], ...], message: str, next_step: str
+    stage: Stage,
+    models: type[Model] | tuple[type[Model], ...],
+    message: str,
+    next_step: str,
+    needs: tuple[str, ...] = (),
 ) -> Callable[[Callable[[Any], Variants]], Mistake]:
     """The function's name gives the id."""
 
     def define(variants: Callable[[Any], Variants]) -> Mistake:
         name = variants.__name__.replace("_", "-")
-        return Mistake(name, message, next_step, stage, models, variants)
+        return Mistake(name, message, next_step, stage, models, variants, needs)
 
     return define
 
