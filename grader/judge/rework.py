@@ -16,7 +16,7 @@ from grader.cases.plan import Plan, Values, Variant
 from grader.judge.attempts import Attempt
 from grader.output.precision import agrees, numbers
 from grader.result import Plot
-from grader.spec.data import mapped
+from grader.spec.data import cells, mapped
 from reference.problems import Model
 
 MOST_PAIRS = 400
@@ -138,12 +138,12 @@ class Rework:
         if own := self.own_fit(attempt):
             best = self.solver.model(attempt.case.data)
             with suppress(*NO_ANSWER):
-                yours, least = float(own.get("rss")), float(best.get("rss"))
+                yours, least = (float(sum(cells(fit.get("rss")))) for fit in (own, best))
                 if yours > 1.001 * least > 0:
                     worse = f"{yours / least:.3g} times the {least:.4g} of the right fit"
                     said.append(f"Your fit's squared residuals add up to {yours:.4g}, {worse}.")
-                products = [float(product) for product in own.get("orthogonality")]
-                if said and not any(best.get("orthogonality")):
+                products = [float(product) for product in cells(own.get("orthogonality"))]
+                if said and not any(cells(best.get("orthogonality"))):
                     shown = ", ".join(f"{product:.3g}" for product in products[:6])
                     said.append(
                         "Its residuals are not orthogonal to the columns of the design matrix: "
