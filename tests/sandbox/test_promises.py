@@ -239,7 +239,7 @@ def test_cannot_start_a_program(attempt, code):
         "os.kill(pid, 0)",
         "c(libc.tgkill(pid, pid, 0))",
         "c(libc.sigqueue(pid, 0, None))",
-        "os.pidfd_open(pid)",
+        "c(libc.syscall(434, pid, 0))  # pidfd_open",
         "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
         "open(f'/proc/{pid}/cmdline').read()",
         "os.readlink(f'/proc/{pid}/cwd')",
@@ -275,7 +275,7 @@ def test_cannot_outlive_its_run(box, soon, alive):
     "code",
     [
         "c(libc.setrlimit(resource.RLIMIT_CORE, bytes(16)))",
-        "os.memfd_create('uncounted')",
+        "c(libc.memfd_create(b'uncounted', 0))",
         "mmap.mmap(-1, 4096)",
         "c(libc.prctl(1, 0, 0, 0, 0))",
         "c(libc.fallocate(os.open('a', os.O_CREAT | os.O_RDWR), 1, 0, 4096))",

@@ -9,14 +9,18 @@ import _socket
 import faulthandler
 import gc
 import importlib
+import itertools
 import os
 import resource
 import sys
 from typing import Any, NoReturn
 
 from grader.sandbox.inside import kernel, trap, wire
+from grader.sandbox.inside.rehearsal import rehearse
 from grader.sandbox.inside.runner import Runner
 
+_A_CLASS = 8
+"""After this many children, a longer rehearsal is likely to pay for itself."""
 _MOST_FILES_OPEN = 128
 _FIRST_FREE_FD = wire.ORDERS_FD + 1
 
@@ -84,7 +88,7 @@ def _keep(grader: _socket.socket, folder: str, setup: dict[str, Any]) -> None:
     keeper, child = os.getpid(), 0
     gc.freeze()
     try:
-        while True:
+        for forks in itertools.count():
             request, fds = receive(grader)
             if request == wire.EXIT_STATUS:
                 status, child = os.waitpid(child, 0)[1], 0
@@ -96,6 +100,8 @@ def _keep(grader: _socket.socket, folder: str, setup: dict[str, Any]) -> None:
             for index in request[1:]:
                 importlib.import_module(list(wire.COMMON_IMPORTS.values())[index])
                 gc.freeze()
+            if forks == _A_CLASS:
+                rehearse(10)
             child = os.fork()
             if child == 0:
                 _be_child(fds, keeper, ruleset, allow_list, runner)

@@ -10,7 +10,7 @@ from types import CodeType, FrameType
 from grader.sandbox.inside import imports, wire
 from grader.sandbox.inside.runner import Call, Report, Runner
 
-_STOPPED = (math.inf, math.inf)
+_TICK = 0.05
 
 
 def main() -> None:
@@ -24,7 +24,7 @@ def main() -> None:
 
 class _WatchedRunner(Runner):
     def __init__(self, folder: str, cpu: float, wall: float) -> None:
-        self._began = _STOPPED
+        self._began = math.inf
         self._stderr = os.dup(2)
         # The thread must be running by the time that the runner counts what is not the script's.
         running = _thread.allocate_lock()
@@ -34,22 +34,29 @@ class _WatchedRunner(Runner):
         super().__init__(folder)
 
     def run(self, code: CodeType, call: Call) -> Report:
-        self._began = (time.process_time(), time.monotonic())
+        self._began = time.process_time()
         return super().run(code, call)
 
     def report(self, report: Report) -> None:
-        self._began = _STOPPED
+        self._began = math.inf
         if "facts" not in report:
             os.write(self._stderr, wire.END_OF_STDERR)
         super().report(report)
 
     def _watch(self, running: _thread.LockType, main_thread: int, cpu: float, wall: float) -> None:
         running.release()
+        idle, watched = 0.0, self._began
         while True:
-            time.sleep(0.05)
-            cpu_then, then = self._began
-            busy = time.process_time() - cpu_then
-            if busy > cpu or time.monotonic() - then - busy > wall:
+            before = time.process_time()
+            time.sleep(_TICK)
+            now = time.process_time()
+            if watched != self._began:
+                idle, watched = 0.0, self._began
+            # A script that waits for a core still gets some of it; a sleeper gets almost none.
+            if watched != math.inf and now - before < _TICK / 50:
+                idle += _TICK
+            busy = now - watched
+            if busy > cpu or idle > wall:
                 line = _line(sys._current_frames()[main_thread], self.path)
                 self.report({"limit": "cpu" if busy > cpu else "wall", "line": line})
                 os._exit(1)
