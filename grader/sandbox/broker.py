@@ -139,7 +139,11 @@ class Broker:
 
     def _resolve(self, name: str) -> str:
         """A name is absolute, or starts with `cwd/` or `fd/N/` of the script's process."""
-        return os.path.realpath(os.path.join(f"/proc/{self._pid}", name))
+        path = os.path.realpath(os.path.join(f"/proc/{self._pid}", name))
+        # At a loop of links, `realpath` stops resolving and returns the rest as it is.
+        if os.path.realpath(path) != path:
+            raise OSError(errno.ELOOP, name)
+        return path
 
     def _own(self, name: str) -> str:
         path = self._resolve(name)

@@ -2,7 +2,7 @@
 
 A call that is not listed fails with ENOSYS, on which the C library falls back from `clone3` or
 `openat2` to older calls whose arguments a filter can see. A name that an architecture lacks is
-skipped, and a call by another architecture's convention ends the process.
+skipped, and a call by another architecture's convention always fails.
 """
 
 import errno
@@ -164,7 +164,7 @@ def compile_filters(landlock: bool, architecture: str = "NATIVE") -> dict[str, A
 
     def export(default: int, entries: Iterator[Rule] | list[Rule]) -> bytes:
         program = seccomp.SyscallFilter(default)
-        program.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
+        program.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.ERRNO(errno.ENOSYS))
         if not program.exist_arch(arch):
             program.add_arch(arch)
             program.remove_arch(seccomp.Arch.NATIVE)

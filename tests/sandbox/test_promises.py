@@ -316,3 +316,16 @@ def test_cannot_affect_the_next_submission(confined):
 def test_dumps_no_core(confined):
     run = confined.run("import resource; print(resource.getrlimit(resource.RLIMIT_CORE)[1])")
     assert int(run.stdout) == (1 if resource.getrlimit(resource.RLIMIT_CORE)[1] else 0)
+
+
+def test_cannot_get_its_modules_run_outside_the_sandbox(new_box, marker):
+    planted = f"open({str(marker)!r}, 'w')".encode()
+    modules = {f"{name}.py": planted for name in ("statistics", "shutil", "unicodedata")}
+    with new_box("newest") as box:
+        for _ in range(3):
+            with box.session("é = 'statistics'", modules=modules) as session:
+                assert session.first.finished
+        # A session that is still open leaves its folder for the keeper to empty.
+        session = box.session("", modules=modules)
+    session.close()
+    assert marker.read_text() == "the answers"

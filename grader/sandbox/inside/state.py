@@ -19,12 +19,10 @@ class State:
     """A snapshot taken before any script has run. numpy and decimal keep theirs in a context."""
 
     def __init__(self, folder: str) -> None:
-        os.chdir(folder)
-        os.environ.update(HOME=folder, TMPDIR=folder)
+        os.environ.update(HOME=folder, TMPDIR=folder, LOGNAME="student")
         if tempfile := sys.modules.get("tempfile"):
             tempfile.tempdir = None  # type: ignore[attr-defined]
         sys.dont_write_bytecode = True
-        sys.path.insert(0, folder)
         atexit._clear()
         self.folder = folder
         self._builtins = vars(builtins).copy()
@@ -42,6 +40,9 @@ class State:
         return self._descriptors[1]
 
     def enter(self, has_stdin: bool) -> None:
+        # Not sooner: the keeper imports modules too, and must never find one of a student's.
+        os.chdir(self.folder)
+        sys.path = [self.folder, *self._path]
         for number, kept in enumerate(self._descriptors):
             os.dup2(kept, number)
         if has_stdin:
@@ -79,13 +80,11 @@ class State:
         if len(vars(builtins)) > len(self._builtins):
             for name in vars(builtins).keys() - self._builtins.keys():
                 delattr(builtins, name)
-        os.chdir(self.folder)
         if os.environ._data != self._environment:  # type: ignore[attr-defined]
             os.environ.clear()
             os.environ.update(
                 {os.fsdecode(k): os.fsdecode(v) for k, v in self._environment.items()}
             )
-        sys.path = self._path.copy()
         sys.setrecursionlimit(self._recursion_limit)
         warnings.resetwarnings()
         warnings.filters[:] = self._filters  # type: ignore[index]
