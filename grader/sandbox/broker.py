@@ -32,6 +32,7 @@ class Broker:
         self._folder = folder
         self._readable = readable
         self._deleted: list[int] = []
+        self._changes_until_due = 0
 
     def answer(self, request: bytes) -> tuple[bytes, int | None]:
         """The reply to any bytes at all, and a descriptor to send with it and then close."""
@@ -53,6 +54,10 @@ class Broker:
         except (ValueError, OverflowError):
             return struct.pack("i", -errno.EINVAL), None
         return bytes(4), None
+
+    def due(self) -> bool:
+        """Whether to measure now. A full folder is measured less often, as that takes longer."""
+        return self._changes_until_due < 0 or len(self._deleted) > _MOST_DELETED_BUT_OPEN
 
     def over(self, most: int) -> bool:
         """Whether the script has added more than `most` bytes, or too many files or levels."""
@@ -77,6 +82,7 @@ class Broker:
             if error.errno == errno.ENAMETOOLONG:
                 return True
             raise
+        self._changes_until_due = max(0, entries // 16)
         return (
             size > most
             or entries > MOST_ENTRIES
@@ -125,9 +131,10 @@ class Broker:
             case "rename", [old, new] | [old, new, "0"]:
                 self._follow_deleted(self._own(new))
                 os.rename(self._own(old), self._own(new))
+                self._changes_until_due = -1  # it can double the depth
             case "truncate", [name, size]:
-                # Only a hole is made, and `over` sees it before the script runs again.
                 os.truncate(self._own(name), int(size))
+                self._changes_until_due = -1  # it is not bound by the script's RLIMIT_FSIZE
             case "chmod", [name, mode]:
                 # The grader must still be able to measure and empty the folder.
                 path = self._own(name)
@@ -150,6 +157,7 @@ class Broker:
         if not path.startswith(self._folder.path + "/"):
             raise OSError(errno.EACCES, name)
         self._folder.changed = True
+        self._changes_until_due -= 1
         return path
 
     def _may_read(self, path: str) -> bool:

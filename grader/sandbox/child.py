@@ -122,7 +122,7 @@ class Child:
             return None
         reply, fd = self._broker.answer(request)
         try:
-            if self._over_disk():
+            if self._broker.due() and self._over_disk():
                 return "disk"
             with contextlib.suppress(OSError):  # it is not listening for answers
                 slots.send(socket, reply, [] if fd is None else [fd])
