@@ -11,7 +11,15 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.cases.plan import Case, Plan
-from grader.judge.attempts import Attempt, Facts, Trial, attempt, failures, is_frozen
+from grader.judge.attempts import (
+    Attempt,
+    Facts,
+    Trial,
+    attempt,
+    failures,
+    is_frozen,
+    without_own_tests,
+)
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.records import Input, Program, Run
 from grader.submission import Submission
@@ -47,7 +55,7 @@ class Runs:
         with self.sandbox.session(self.program, first.input) as session:
             facts = facts_of(session.facts)
             self.visible = visible = attempt(plan, first, session.first)
-            if not visible.run.finished or not self.hidden:
+            if not (visible.run.finished or visible.answered) or not self.hidden:
                 return Trial(facts, (visible,))
             if plan.exercise.typed_data and not facts.swappable:
                 # Every run would be the same program.
@@ -74,7 +82,7 @@ class Runs:
                 hidden, reading = again, other
         if reading and (self._faults(hidden) or not all(visible.right)):
             example = self._fresh(self.examples, reading)
-        return Trial(facts, (visible, *hidden), *example)
+        return Trial(facts, tuple(without_own_tests(plan, (visible, *hidden))), *example)
 
     def _attempts(self, cases: Sequence[Case], runs: Sequence[Run]) -> list[Attempt]:
         self.limits += any(run.limit for run in runs)

@@ -15,7 +15,8 @@ prompt: |
   response: $\mathrm{RMSE} = \sqrt{\mathrm{RSS}/n}$.
 
   **Task.** Print five lines, labelled `intercept =`, `area =`, `age =`, `R^2 =` and `RMSE =`,
-  rounded to four places. Read the numbers from the file, since its contents will change.
+  rounded to four places. Read the numbers from the file, since its rows, and how
+  many there are, will change.
 data: flats.csv
 starter: |
   import numpy as np

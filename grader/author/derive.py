@@ -70,12 +70,15 @@ def _typed(statements: list[Any]) -> tuple[dict[str, Any], list[Any]]:
     found: dict[str, tuple[Any, Any]] = {}
     for statement in statements:
         target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
-        pairs = [(target, statement.value)]
+        pairs: list[Any] = [(target, statement.value)]
         if isinstance(target, ast.Tuple) and isinstance(statement.value, ast.Tuple):
             pairs = list(zip(target.elts, statement.value.elts, strict=False))
-        for name, node in pairs:
-            if isinstance(name, ast.Name) and (value := _value(node)) is not None:
-                found.setdefault(name.id, (value, statement))
+        for table in (node for node in ast.walk(statement) if isinstance(node, ast.Dict)):
+            pairs += zip(table.keys, table.values, strict=True)
+        for key, node in pairs:
+            name = getattr(key, "id", None) or getattr(key, "value", None)
+            if isinstance(name, str) and name.isidentifier() and (value := _value(node)):
+                found.setdefault(name, (value, statement))
     lists = {name: pair for name, pair in found.items() if len(set(items.cells(pair[0]))) > 1}
     scalars = {name: pair for name, pair in found.items() if pair[0] not in ("0", "1", "0.0")}
     chosen = lists or {name: pair for name, pair in scalars.items() if isinstance(pair[0], str)}

@@ -16,7 +16,10 @@ def unreachable(exercise: Exercise) -> Iterator[str]:
     """A warning for each value whose last place even a stable method may get wrong."""
     values = exercise.answer.values
     sizes = [max(map(abs, numbers(value.items)), default=0) for value in values]
-    errors = [2 * float_info.epsilon * size for size in sizes]
+    errors = [
+        2 * float_info.epsilon * size * ("." in value.text)
+        for value, size in zip(values, sizes, strict=True)
+    ]
     if exercise.reference:
         solver = Solver(exercise)
         model = solver.model(exercise.data)

@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from grader.author.writing import dump
 from grader.errors import GraderError
 from grader.files import write_atomically
@@ -12,6 +14,10 @@ from grader.spec.document import read_document
 from grader.spec.exercise import Exercise
 
 HEADING = "# The students' copy of this exercise, written by `grader release`.\n"
+CAVEAT = (
+    "`grader check` on this copy knows the right output for the data above only. Your "
+    "instructor's copy also checks the answers on other data."
+)
 PUBLIC = (
     *("title", "position", "prompt", "data", "starter", "expected_stdout", "reference", "output"),
     *("decimals", "stdin", "function", "choices", "hints", "points", "format_penalty", "forbid"),
@@ -22,6 +28,8 @@ PUBLIC_HIDDEN = ("sets", "ranges", "rows", "fixed")
 
 
 def release(exercise: Exercise, out: Path) -> list[Path]:
+    if exercise.solution and exercise.data and not exercise.reference:
+        exercise = replace(exercise, prompt=f"{exercise.prompt.rstrip()}\n\n{CAVEAT}\n".lstrip())
     files = {
         "exercise.yaml": HEADING + dump(_public(exercise)),
         "handout.html": handout_page(exercise),
@@ -42,6 +50,7 @@ def release(exercise: Exercise, out: Path) -> list[Path]:
 def _public(exercise: Exercise) -> dict[str, Any]:
     written = read_document(Path(exercise.path)).value
     written |= {
+        "prompt": exercise.prompt,
         "data": exercise.table or exercise.data,
         "starter": exercise.starter,
         "expected_stdout": exercise.shown_stdout,

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from time import thread_time
+from time import monotonic, thread_time
 from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.api import Grader
+from grader.author.oversights import Finding, oversights
 from grader.author.reachable import unreachable
 from grader.cases.plan import Plan
 from grader.cases.planning import Planner
@@ -23,12 +24,7 @@ from grader.submission import Submission
 SEEDS = 8
 FEWEST_SEEDS = 3
 SECONDS_FOR_SEEDS = 1
-"""Past this much of the reference's time, an exercise that is slow to solve gets fewer."""
-
-
-class Finding(Struct, frozen=True):
-    message: str
-    fatal: bool = True
+"""An exercise gets fewer seeds once they have cost this much of our CPU, or 8 times it in all."""
 
 
 class Verification(Struct, frozen=True):
@@ -52,6 +48,7 @@ def verify(grader: Grader, exercise: Exercise, seeds: int = SEEDS) -> Verificati
         exercise = replace(exercise, per_student=False)
     plan = grader.prepare(exercise)
     findings += _refusals(grader, plan)
+    findings += oversights(grader, plan)
     if exercise.solution:
         tried, failures = _solution(grader, exercise, seeds if len(plan.cases) > 1 else 1)
         findings += failures
@@ -95,8 +92,14 @@ def _solution(grader: Grader, exercise: Exercise, seeds: int) -> tuple[int, list
     """How many seeds were tried, and how the solution failed on the last."""
     solution = _script(exercise.solution)
     findings = list(_passes(grader.grade(exercise, solution), "as it stands"))
-    tried, deadline = 1, thread_time() + SECONDS_FOR_SEEDS
-    while not findings and tried < seeds and (tried < FEWEST_SEEDS or thread_time() < deadline):
+    tried, computing, waiting = (
+        1,
+        thread_time() + SECONDS_FOR_SEEDS,
+        monotonic() + 8 * SECONDS_FOR_SEEDS,
+    )
+    while not findings and tried < seeds:
+        if tried >= FEWEST_SEEDS and (thread_time() > computing or monotonic() > waiting):
+            break
         other = replace(exercise, seed=f"{exercise.seed} {tried}")
         plan = Planner(other, partial(grader.runs, other), thorough=False).plan()
         result = Judge(plan).result(solution, grader.trial(plan, solution))

@@ -1,7 +1,7 @@
 """An endless, seeded supply of data sets like the visible one."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
@@ -51,6 +51,13 @@ def candidates(exercise: Exercise, rng: Random, only: tuple[str, ...] = ()) -> I
                 digits = max(places(bounds), places(exercise.data[name]))
                 data[name] = _between(rng, bounds, digits, data[name])
         yield data
+
+
+def mirrored(data: Data, names: Sequence[str]) -> Data:
+    """These items upside down within their joint range, so that a rising trend falls."""
+    every = [Decimal(cell) for name in names for cell in cells(data[name])]
+    total = min(every, default=0) + max(every, default=0)
+    return data | {n: mapped(lambda cell: f"{total - Decimal(cell):f}", data[n]) for n in names}
 
 
 def _drawn(exercise: Exercise, rng: Random, *, inputs: bool) -> Data:

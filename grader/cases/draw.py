@@ -23,6 +23,7 @@ from reference.problems import Data, Options, ProblemError, Roles, solve
 from reference.structure import Combination, Kind, is_coded
 
 _TRIES = 40
+_TOLERANCE = Fraction(1, 1000)
 
 Items = dict[str, Any]
 Column = Sequence[Vector]
@@ -93,10 +94,12 @@ class Seen(NamedTuple):
 def _study(options_json: bytes, items: tuple[tuple[str, Any], ...]) -> Seen:
     data, options = dict(items), msgspec.json.decode(options_json, type=Options | None)
     if options is None:
-        # A lone number may be a size or a tolerance, so it changes only if nothing else can.
         arrays = [name for name, value in items if shape(value)]
         responses = ("y",) if "y" in data else tuple(arrays[-1:] or data)
-        rest = tuple(name for name in arrays if name not in responses)
+        # A lone number that may be a size, a switch or a tolerance must stay as it is.
+        sizes = {0, 1, *(size for name in arrays for size in shape(data[name]))}
+        lone = [n for n, v in items if not shape(v) and v not in sizes and abs(v) > _TOLERANCE]
+        rest = tuple(name for name in arrays + lone if name not in responses)
         return Seen(data, None, Roles(responses, rest, (), {}), {}, ())
     if isinstance(options, Ols):
         options = msgspec.structs.replace(options, minimum_norm=True)

@@ -80,6 +80,12 @@ class Solver:
             if (refused := refused + 1) == MOST_REFUSED:
                 raise GraderError(f"no usable hidden data sets were found: {cause}")
 
+    def reversible(self) -> list[str]:
+        """The responses, if the model can follow them upside down."""
+        hidden, roles = self.exercise.hidden, self.model(self.exercise.data).roles
+        free = {*hidden.fixed, *hidden.ranges}.isdisjoint(roles.responses)
+        return list(roles.responses) if free and "1" in getattr(self.options, "terms", ()) else []
+
     @cached_property
     def mistakes(self) -> "tuple[Mistake, ...]":
         from reference.mistakes import MISTAKES

@@ -7,7 +7,7 @@ from msgspec import Struct
 from grader.output.answer import Answer, Items
 from grader.result import Plot
 from grader.sandbox.records import Input, Program
-from grader.spec.data import as_csv, plain
+from grader.spec.data import as_csv, cells, plain
 from grader.spec.exercise import Data, Exercise
 
 Values = tuple[Items | None, ...]
@@ -61,7 +61,12 @@ class Plan(Struct, frozen=True):
 
 def probe_of(exercise: Exercise) -> dict[str, Any]:
     data = plain(exercise.data) if exercise.typed_data else {}
-    return {"data": data, "names": [*exercise.forbid, *exercise.require]}
+    # An answer that only rearranges the data would be taken for the data, were it typed in.
+    known = {0, 1, *cells(list(data.values()))}
+    each = [value.items for value in exercise.answer.values]
+    answers = [*each, tuple(item for items in each for item in items)]
+    rearranged = [list(items) for items in answers if len(items) > 1 and set(items) <= known]
+    return {"data": data, "answers": rearranged, "names": [*exercise.forbid, *exercise.require]}
 
 
 def program_of(exercise: Exercise, source: str) -> Program:

@@ -1,6 +1,6 @@
 """Work out an exercise's plan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -9,7 +9,7 @@ from operator import mul
 from msgspec.structs import replace
 
 from grader.cases import solved
-from grader.cases.candidates import candidates, generator, responses
+from grader.cases.candidates import candidates, generator, mirrored, responses
 from grader.cases.exact import NO_ANSWER, Solver, plot_of
 from grader.cases.plan import Case, Plan, Variant, input_of, probe_of, program_of
 from grader.cases.returned import output_of
@@ -50,26 +50,34 @@ class Planner:
             raise self._refusal(f"`solution` failed on a listed data set: {cause}")
         return cases[0]
 
-    def drawn(self, count: int, purpose: str, only: tuple[str, ...] = ()) -> list[Case]:
-        exercise = self.exercise
-        supply = candidates(exercise, generator(exercise, purpose), only)
+    def drawn(
+        self, count: int, purpose: str, only: tuple[str, ...] = (), *, contrary: bool = False
+    ) -> list[Case]:
+        """`contrary` sets reverse the visible one's trend, and its words such as `yes`."""
+        exercise, visible, confused = self.exercise, self.exercise.answer, None
+        supply = candidates(exercise, generator(exercise, f"{purpose} {contrary}"), only)
+        cases: Iterable[Case]
+        if not count:
+            return []
         if self.solver:
-            cases = self.solver.cases(supply)
+            names = self.solver.reversible() if contrary else []
+            cases = self.solver.cases(mirrored(data, names) for data in supply)
             confused = self.solver.confused if self.thorough else None
-            return choose(cases, count, exercise.answer, confused)
-        if not self.by_solution:
-            bare = (Case(data, input_of(exercise, data), None) for data in supply)
-            return choose(bare, count, exercise.answer)
-        sets = list(islice(supply, 2 * count + 6))
-        ran, cause = solved.run_cases(exercise, self.runner, sets)
-        if len(ran) < count:
-            advice = "Say what data suits it, under `hidden`."
-            raise self._refusal(f"`solution` failed on other data: {cause}. {advice}")
-        visible, *ran = solved.with_values(exercise, [self.visible, *ran])
-        clear = solved.clear_of_ties(exercise, self.runner, ran)
-        return choose(
-            clear if len(clear) >= count else ran, count, visible.answer or exercise.answer
-        )
+        elif self.by_solution:
+            sets = list(islice(supply, count + (12 if contrary else 8)))
+            ran, cause = solved.run_cases(exercise, self.runner, sets)
+            if len(ran) < count:
+                advice = "Say what data suits it, under `hidden`."
+                raise self._refusal(f"`solution` failed on other data: {cause}. {advice}")
+            first, *ran = solved.with_values(exercise, [self.visible, *ran])
+            visible = first.answer or visible
+            ran = choose(ran, len(ran), visible, contrary)
+            untied = (case for case in ran if not solved.has_tie(exercise, self.runner, case))
+            clear = list(islice(untied, count))
+            return [*clear, *(case for case in ran if case not in clear)][:count]
+        else:
+            cases = (Case(data, input_of(exercise, data), None) for data in supply)
+        return choose(cases, count, visible, contrary, confused)
 
     def _refusal(self, message: str) -> SpecError:
         return SpecError(self.exercise.problem("solution", message))
@@ -86,12 +94,18 @@ class Planner:
     def _plan(self) -> Plan:
         exercise, hidden = self.exercise, self.exercise.hidden
         alone = responses(exercise)
-        cases, spare = [self.visible], []
+        cases, spare = [self.visible], list[Case]()
         if numeric(exercise.data) and (hidden.ranges or hidden.rows or not hidden.cases):
-            cases += self.drawn(hidden.sets // 2, "responses", alone) if alone else []
-            *others, example = self.drawn(hidden.sets - len(cases) + 2, "all")
-            cases += [case for case in others if case.data != exercise.data]
-            spare = [example] * all(example.data != case.data for case in cases)
+            first = hidden.sets // 2 if alone else 0
+            rest = hidden.sets - first
+            drawn = self.drawn(first // 2, "responses", alone)
+            drawn += self.drawn(first - first // 2, "responses", alone, contrary=True)
+            drawn += self.drawn(rest // 2, "all")
+            drawn += self.drawn(rest - rest // 2 + 1, "all", contrary=True)
+            for case in drawn:
+                # Small data may allow so few sets that one comes up twice.
+                if all(case.data != other.data for other in cases):
+                    (spare if case is drawn[-1] else cases).append(case)
         cases += map(self.listed, hidden.cases)
         cases[1:] = [replace(c, responses_only=_within(c, exercise, alone)) for c in cases[1:]]
         spare = [self.listed(hidden.example)] if hidden.example else spare

@@ -19,35 +19,40 @@ def choose(
     supply: Iterable[Case],
     count: int,
     visible: Answer,
+    contrary: bool,
     confused: Callable[[Case], set[Flaw]] | None = None,
 ) -> list[Case]:
-    """`confused` gives the known mistakes that print the right answer on a case. It is slow."""
-    patience = PATIENCE if all(value.numeric for value in visible.values) else PATIENCE_WITH_WORDS
+    """Words such as `yes` are made to differ from the visible ones only in `contrary` sets.
+
+    `confused` gives the known mistakes that print the right answer on a case.
+    """
+    wordy = contrary and not all(value.numeric for value in visible.values)
+    patience = PATIENCE_WITH_WORDS if wordy else PATIENCE
     tried: list[tuple[set[Flaw], Case]] = []
     good: list[Case] = []
     for case in islice(supply, MOST_TRIES + 4 * count):
         if any(case.data == other.data for _, other in tried):
             continue
-        tried.append((_flaws(case.answer, visible), case))
+        tried.append((_flaws(case.answer, visible, contrary), case))
         natural = set.intersection(*(flaws for flaws, _ in tried)) - {("tie", 0)}
         natural = natural if len(tried) >= patience else set()
         good = [case for flaws, case in tried if flaws <= natural]
         if len(good) >= count + bool(confused):
             break
-    if confused and len({frozenset(confused(case)) for case in good[:count]}) > 1:
+    if confused:
         good = sorted(good[: count + 1], key=lambda case: len(confused(case)))
     ranked = list(good)
     ranked += [case for _, case in sorted(tried, key=lambda t: len(t[0])) if case not in good]
     return ranked[:count]
 
 
-def _flaws(answer: Answer | None, visible: Answer) -> set[Flaw]:
+def _flaws(answer: Answer | None, visible: Answer, contrary: bool) -> set[Flaw]:
     if answer is None:
         return set()
     flaws = set()
     total = sum(len(value.items) for value in answer.values)
     for index, (value, seen) in enumerate(zip(answer.values, visible.values, strict=True)):
-        if agrees(seen.items, value.items, value.places):
+        if (value.numeric or contrary) and agrees(seen.items, value.items, value.places):
             flaws.add(("unchanged", index))
         if not value.numeric:
             continue

@@ -89,27 +89,20 @@ def with_values(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
     ]
 
 
-def clear_of_ties(exercise: Exercise, runner: Runner, cases: Sequence[Case]) -> list[Case]:
-    """The cases whose last printed digits stay put when the data is nudged either way."""
-    if not any("." in value.text for value in exercise.answer.values):
-        return list(cases)
-    sets = [_nudged(case.data, step) for case in cases for step in (NUDGE, -NUDGE)]
-    inputs = [input_of(exercise, data) for data in sets]
-    runs = runner(program_of(exercise, exercise.solution), inputs)
-
-    def flips(answer: Answer, run: Run) -> bool:
-        found = locate(answer, output_of(exercise, run)).found
-        return any(
-            agrees(seen.items, value.items, value.places, slack=0.5 * 10.0**-value.places)
-            and not agrees(seen.items, value.items, value.places)
-            for value, seen in zip(answer.values, found, strict=True)
+def has_tie(exercise: Exercise, runner: Runner, case: Case) -> bool:
+    """Whether a last printed digit flips when the data is nudged one way or the other."""
+    answer = case.answer
+    if not answer or not any("." in value.text for value in answer.values):
+        return False
+    inputs = [input_of(exercise, _nudged(case.data, step)) for step in (NUDGE, -NUDGE)]
+    return any(
+        agrees(seen.items, value.items, value.places, slack=0.5 * 10.0**-value.places)
+        and not agrees(seen.items, value.items, value.places)
+        for run in runner(program_of(exercise, exercise.solution), inputs)
+        for value, seen in zip(
+            answer.values, locate(answer, output_of(exercise, run)).found, strict=True
         )
-
-    return [
-        case
-        for index, case in enumerate(cases)
-        if case.answer and not any(flips(case.answer, run) for run in runs[2 * index :][:2])
-    ]
+    )
 
 
 def _nudged(data: Data, step: float) -> Data:

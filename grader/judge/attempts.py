@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.cases.plan import Case, Plan
 from grader.cases.returned import output_of
@@ -41,6 +42,11 @@ class Attempt(Struct, frozen=True):
     right: tuple[bool, ...]
     rounded: tuple[bool, ...]
     same_form: bool
+
+    @property
+    def answered(self) -> bool:
+        """Whether every value was printed right, even if the script then raised."""
+        return all(self.right) and not self.run.limit
 
     @property
     def tidy(self) -> bool:
@@ -96,6 +102,23 @@ def _returned(answer: Answer, run: Run, output: str) -> tuple[Found, ...]:
         Found(own, str(text[0] if len(text) == 1 else text))
         for own, text in zip(dealt, shown, strict=True)
     )
+
+
+def without_own_tests(plan: Plan, attempts: Sequence[Attempt]) -> Sequence[Attempt]:
+    """Leave out lines that look like guesses but never change: a student's test on other data.
+
+    A guess that ignores the data cannot be right on the hidden sets, so this gives nothing away.
+    """
+    if len(attempts) < 3 or not any(found.guessed for found in attempts[0].found):
+        return attempts
+    constant = set.intersection(*(set(a.output.splitlines()) for a in attempts))
+    constant -= set(attempts[0].answer.text.splitlines())
+    trimmed = []
+    for old in attempts:
+        kept = "\n".join(line for line in old.output.splitlines() if line not in constant)
+        new = attempt(plan, old.case, replace(old.run, stdout=kept))
+        trimmed.append(replace(new, run=old.run, output=old.output, same_form=False))
+    return trimmed if all(all(new.right) for new in trimmed) else attempts
 
 
 def failures(attempts: Sequence[Attempt], index: int) -> list[Attempt]:

@@ -95,7 +95,7 @@ FAMILIES = (
         "waits-for-input",
         r"EOFError",
         "The script asks for input, but nobody is there to type it.",
-        "Remove `input()`, or read only what the exercise gives you.",
+        "Remove `input()`. If the exercise gives you input, read no more lines than it has.",
     ),
     Family(
         "unavailable-package",

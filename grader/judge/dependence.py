@@ -61,14 +61,10 @@ def is_out_of_reach(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index
         return False
     if not plan.exercise.typed_data and not is_frozen(attempts, index):
         return False  # It reads the data that it is handed.
-    typed = Counter(facts.literals)
-    for name, value in numeric(plan.exercise.data).items():
-        own = Counter(map(float, cells(value)))
-        # Indices and exponents are small whole numbers too, so those alone prove nothing.
-        telling = own.total() > 2 and not own.keys() <= {0, 1, 2, 3}
-        if name in _changed(plan) and telling and own <= typed:
-            return True
-    if any(set(sums) <= typed.keys() and not set(sums) <= {0, 1, 2} for sums in plan.sums):
+    if _holds_a_copy(plan, facts):
+        return True
+    typed = set(facts.literals)
+    if any(set(sums) <= typed and len(set(sums) - {0, 1, 2, 3, 4}) > 1 for sums in plan.sums):
         return True
     alone = [attempts[0], *(attempt for attempt in attempts if attempt.case.responses_only)]
     needed = set(plan.responses) if _moves(alone, index) else _changed(plan)
@@ -76,13 +72,29 @@ def is_out_of_reach(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index
     return unfound and "computes" in facts.habits
 
 
+def _holds_a_copy(plan: Plan, facts: Facts) -> bool:
+    """Whether all the numbers of an item that changes are typed somewhere that was not swapped."""
+    typed = Counter(facts.literals)
+    for name in _changed(plan) & numeric(plan.exercise.data).keys():
+        own = Counter(map(float, cells(plan.exercise.data[name])))
+        # Indices and exponents are small whole numbers too, so those alone prove nothing.
+        if own.total() > 2 and not own.keys() <= {0, 1, 2, 3} and own <= typed:
+            return True
+    return False
+
+
 def is_typed(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> bool:
-    """Whether what the script prints for a value is written in it, and is not just a datum."""
-    value = plan.answer.values[index]
-    data = {float(cell) for cell in cells(list(numeric(plan.exercise.data).values()))}
-    own = [n for n in numbers(attempts[0].found[index].items) if n not in data | {0, 1, 2}]
-    written = {round(abs(literal), value.places) for literal in facts.literals}
-    is_written = bool(own) and all(round(abs(n), value.places) in written for n in own)
+    """Whether what the script prints for a value is written in it, and not just as data."""
+    places, seen = plan.answer.values[index].places, numbers(attempts[0].found[index].items)
+    written = [round(abs(literal), places) for literal in facts.literals]
+    own = [round(abs(number), places) for number in seen]
+    in_order = len(own) > 2 and any(
+        written[at : at + len(own)] == own for at in range(len(written))
+    )
+    common = {0.0, 1.0, 2.0}
+    if _holds_a_copy(plan, facts):
+        common |= {abs(float(cell)) for cell in cells(list(numeric(plan.exercise.data).values()))}
+    is_written = in_order or (not common.issuperset(own) and set(own) - common <= set(written))
     return is_written and is_frozen(attempts, index)
 
 

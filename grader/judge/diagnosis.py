@@ -108,21 +108,27 @@ class Diagnosis:
             )
         ]
 
-    def slips(self, *, by_habit: bool) -> None:
-        for slip in (*slips.SLIPS, slips.NOT_CONVERGED):
-            line = self.facts.habits.get(slip.habit, 0)
-            if bool(slip.habit) != by_habit or (by_habit and not line):
-                continue
-            attempts = self.attempts
-            if slip is slips.NOT_CONVERGED:  # other inputs converge at another rate
-                attempts = [attempts[0], *(a for a in attempts if a.case.responses_only)]
-                attempts = attempts if len(attempts) > 1 else self.attempts
-            values = self._slipped(slip, attempts)
-            if slip is slips.NOT_CONVERGED and self._beta:
-                # What nears the answer is the fit as a whole.
-                values = [i for i in self.open if i in self._beta] * self._near_fit(attempts)
-            if values:
-                self.name(values, slip, line)
+    def plain_slips(self) -> None:
+        for slip in slips.SLIPS:
+            if values := self._slipped(slip, self.attempts):
+                self.name(values, slip)
+
+    def slipped_by_habit(self, slip: slips.Slip) -> None:
+        line = self.facts.habits.get(slip.habit)
+        if line and (values := self._slipped(slip, self.attempts)):
+            self.name(values, slip, line)
+
+    def unconverged(self) -> None:
+        slip, (visible, *hidden) = slips.NOT_CONVERGED, self.attempts
+        # Other inputs converge at another rate, or not at all.
+        attempts = [visible, *([a for a in hidden if a.case.responses_only] or hidden)]
+        values = self._slipped(slip, attempts)
+        if self._beta:  # What nears the answer is then the fit as a whole.
+            values = [index for index in self.open if index in self._beta] * self._near_fit(
+                attempts
+            )
+        if values and (line := self.facts.habits.get(slip.habit)):
+            self.name(values, slip, line)
 
     def _near_fit(self, attempts: Sequence[Attempt]) -> bool:
         for attempt in attempts:

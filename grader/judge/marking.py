@@ -59,7 +59,7 @@ class Marking:
 
     def _explain(self) -> None:
         from grader.judge.diagnosis import Diagnosis
-        from grader.judge.slips import TOO_FEW_DECIMALS
+        from grader.judge.slips import EARLY_ROUNDING, TOO_FEW_DECIMALS
 
         plan, visible = self.plan, self.visible
         finished = [a for a in self.attempts if a.case.answer and a.run.finished]
@@ -67,6 +67,7 @@ class Marking:
         doubted = Diagnosis(plan, self.facts, finished, self.having("unchecked") * complete)
         # A known mistake that the visible inputs happened to hide settles the doubt.
         doubted.single_mistakes()
+        doubted.slipped_by_habit(EARLY_ROUNDING)
         for index in set(self.having("unchecked") * complete) - set(doubted.open):
             self.statuses[index] = "hidden"
         # The visible output is just what was asked, so fewer places are only a matter of form.
@@ -88,10 +89,12 @@ class Marking:
         if len(reached) >= min(3, len(plan.cases)):
             work.single_mistakes()
             work.exchanged()
-            work.slips(by_habit=False)
+            work.plain_slips()
             if self.rework:
                 work.reworked(self.rework)
-            work.slips(by_habit=True)
+            work.slipped_by_habit(EARLY_ROUNDING)
+            if self.rework:
+                work.unconverged()
         if frozen := [index for index in work.open if self._ignores_data(index)]:
             work.close(frozen, self._hardcoded(frozen))
         if missing := [i for i in self.having("missing") if not self._unchosen(i)]:
@@ -162,12 +165,14 @@ class Marking:
         if self.plan.exercise.function:
             name = self.plan.exercise.function
             message = f"`{name}` did not return the values that the exercise asks for."
-            step = "Use `return`, not `print`, and return them all in the order given."
+            step = "Return them all, in the order given, as numbers, lists or arrays."
             return Note("missing-line", message, step, detail=self.visible.output[:200])
         message = f"{said(labels, 'is', 'are')} never printed."
         if not self.visible.output.strip():
             message = "The script printed nothing."
         step = f"Print {'it' if len(labels) == 1 else 'them'} as the expected output does."
+        if labels[0].strip("`") in self.visible.run.stderr:
+            step = "It went to standard error, which is not graded. Use a plain `print`."
         line = next(
             (x for x in self.plan.exercise.shown_stdout.split("\n") if labels[0].strip("`") in x),
             "",
@@ -217,6 +222,6 @@ class Marking:
                 f"{said(self.labels(unchecked), 'is', 'are')} right for the visible data and "
                 "apparently computed, but could not be confirmed on other data. An instructor "
                 "will decide.",
-                "To be graded at once, type the data only once, as the starter does, and compute "
-                "everything else from it.",
+                "To be graded at once, remove what suits only these numbers: a second copy of the "
+                "data, a typed sum or matrix, or a fixed step size.",
             )

@@ -108,13 +108,14 @@ SLIPS = (
         "Use `round`, or a format such as `:.{places}f`.",
     ),
     TOO_FEW_DECIMALS,
-    Slip(
-        "early-rounding",
-        _within(0.02),
-        "{label} is close, but it was computed from a value that had already been rounded.",
-        "Keep every digit while you compute, and round only as you print.",
-        habit="rounds-early",
-    ),
+)
+
+EARLY_ROUNDING = Slip(
+    "early-rounding",
+    _within(0.02),
+    "{label} is close, but it was computed from a value that had already been rounded.",
+    "Keep every digit while you compute, and round only as you print.",
+    habit="rounds-early",
 )
 
 NOT_CONVERGED = Slip(
@@ -126,7 +127,7 @@ NOT_CONVERGED = Slip(
 )
 
 IDS = (
-    *(slip.id for slip in (*SLIPS, NOT_CONVERGED)),
+    *(slip.id for slip in (*SLIPS, EARLY_ROUNDING, NOT_CONVERGED)),
     *("hardcoded", "missing-line", "many-guesses", "swapped-values", "changed-data"),
     *("forbidden-method", "required-method"),
 )

@@ -85,10 +85,10 @@ class Judge:
     def result(self, submission: Submission, trial: Trial) -> Result:
         visible = trial.attempts[0]
         result = unmarked(self.exercise, submission, trial.facts, visible.run, visible.output)
-        if not visible.run.finished:
-            return replace(result, plot=self.plan.plot)
-        marking = Marking(self.plan, trial, self._rework)
         broken = list(self._broken_rules(trial.facts, result.source))
+        if not visible.run.finished:
+            return replace(self._stopped(result, trial, bool(broken)), plot=self.plan.plot)
+        marking = Marking(self.plan, trial, self._rework)
         notes = [*broken, *marking.notes]
         verdict = _verdict(marking, trial)
         example = trial.example if marking.unexplained or marking.having("hidden") else None
@@ -114,6 +114,21 @@ class Judge:
             example=self._example(example, form=verdict == "format"),
             plot=self._plot(marking),
         )
+
+    def _stopped(self, result: Result, trial: Trial, broke_rules: bool) -> Result:
+        """An error after the whole answer, such as a last `input()`, costs what form does."""
+        complete = len(trial.attempts) == len(self.plan.cases)
+        if broke_rules or not (complete and all(attempt.answered for attempt in trial.attempts)):
+            return result
+        marking = Marking(self.plan, trial, self._rework)
+        if set(marking.statuses) != {"right"}:
+            return result
+        marks = tuple(self._marks(marking, trial, 1 - self.exercise.format_penalty))
+        note = Note(
+            "", "Every value was right before the error, so they keep most of their points."
+        )
+        score = round(sum(mark.points for mark in marks), 4)
+        return replace(result, score=score, marks=marks, notes=(*result.notes, note))
 
     def _marks(self, marking: Marking, trial: Trial, share: float) -> Iterator[Mark]:
         visible, concealed = trial.attempts[0], {*self.exercise.choices, UNDISCLOSED}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -152,15 +153,17 @@ def _line_values(
     def spans(start: int, stop: int | None = None) -> list[tuple[int, int]]:
         return [(a + start, b if stop is None else a + stop) for a, b in line]
 
-    colons = [at for at, token in enumerate(first) if token.text in (":", "=")]
-    if len(set(map(len, rows))) > 1:
+    before_dict = takewhile(lambda token: token.text != "{", first)
+    colons = [at for at, token in enumerate(before_dict) if token.text in (":", "=")]
+    if len(set(map(len, rows))) > 1 or any(token.text == "{" for token in first):
         fixed = next((at for at in range(len(first)) if varies(at)), len(first))
         yield spans(max((at + 1 for at in colons if at < fixed), default=0))
         return
     found = False
     for at, token in enumerate(first):
         if token.kind in ("number", "array"):
-            is_value = varies(at) or not _introduces(first, at)
+            numbers_a_row = at == 0 and token.text.isdigit() and any(map(varies, range(len(first))))
+            is_value = varies(at) or not (numbers_a_row or _introduces(first, at))
         else:
             is_last = at == len(first) - 1
             stated = is_last and (token.text.lower() in VERDICT_WORDS or token.text in choices)

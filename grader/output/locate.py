@@ -1,7 +1,7 @@
 """Find each of an answer's values in what a script printed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -15,6 +15,10 @@ from grader.output.precision import agrees
 from grader.output.tokens import Token, items, normalised, tokenize
 
 FRACTION = re.compile(r"(?<![\w.])(\d{1,40})/([1-9]\d{0,39})(?![\w./])")
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+BRACES = re.compile(r"\{([^{}\n]*)\}")
 
 
 class Printed(Struct, frozen=True):
@@ -27,19 +31,43 @@ def locate(
 ) -> Printed:
     """`synonyms` maps the keys of other labels to those of the answer, as `slope` to `beta1`."""
     text = normalised(stdout)
+    if "{" in answer.text:
+        text = _in_expected_order(text, answer.text)
     wanted = _tokens(answer.text)
     tokens = wanted if text == answer.text else tokenize(text)
     if tokens is wanted or _same_form(wanted, tokens, answer.values):
         spans = (tokens[slice(*value.span)] for value in answer.values)
         return Printed(tuple(Found(items(own), text_of(own, text)) for own in spans), True)
-    if "/" in text and "/" not in answer.text:
-        text = FRACTION.sub(lambda match: repr(int(match[1]) / int(match[2])), text)
+
+    def rightness(found: tuple[Found, ...]) -> int:
+        pairs = zip(found, answer.values, strict=True)
+        return sum(
+            agrees(f.items, value.items, value.places) and not f.guessed for f, value in pairs
+        )
+
+    def search(text: str) -> tuple[Found, ...]:
         tokens = tokenize(text)
-    found = Matching(answer, wanted, tokens, text, synonyms).found(like)
-    for index, value in enumerate(answer.values):
-        if index not in found:
-            found[index] = _words(value, wanted, tokens, text)
-    return Printed(tuple(found[index] for index in range(len(found))), False)
+        found = Matching(answer, wanted, tokens, text, synonyms).found(like)
+        values = enumerate(answer.values)
+        return tuple(found.get(i) or _words(value, wanted, tokens, text) for i, value in values)
+
+    # Each respelling is only a possibility: `1,500` may be one number or two.
+    respelled = dict.fromkeys(_respellings(text))
+    return Printed(max(map(search, respelled), key=rightness), False)
+
+
+def _respellings(text: str) -> Iterator[str]:
+    yield text
+    yield FRACTION.sub(lambda match: repr(int(match[1]) / int(match[2])), text)
+    yield THOUSANDS.sub("", text)
+    yield DECIMAL_COMMA.sub(".", text)
+    yield COLOUR.sub("", text)
+
+
+def _in_expected_order(text: str, expected: str) -> str:
+    """The order of a dict or a set says nothing."""
+    known = {frozenset(match[1].split(", ")): match[0] for match in BRACES.finditer(expected)}
+    return BRACES.sub(lambda match: known.get(frozenset(match[1].split(", ")), match[0]), text)
 
 
 def disagreement(answer: Answer, stdout: str) -> str:
@@ -87,7 +115,7 @@ def _words(value: Value, wanted: list[Token], tokens: list[Token], text: str) ->
         line[at + 1 :]
         for line in lines
         for at, token in enumerate(line[:40])
-        if token.text in (":", "=") and key_of(text_of(line[:at], text)) == label
+        if token.text in (":", "=", "?") and key_of(text_of(line[:at], text)) == label
     ]
     if rests:
         if value.span[1] < len(wanted) and wanted[value.span[1]].kind != "newline":

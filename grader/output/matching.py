@@ -4,14 +4,14 @@ Labels decide where they are there. The rest are matched by value, which is fair
 output holds few enough other numbers that a right one cannot be a guess.
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations, islice, pairwise, takewhile
 
 from msgspec import Struct
 
 from grader.output.answer import Answer, Value, given_numbers
 from grader.output.found import Found, text_of
-from grader.output.groups import Group, groups
+from grader.output.groups import OPERATORS, Group, groups, key_of
 from grader.output.precision import agrees, numbers
 from grader.output.tokens import Token
 
@@ -24,6 +24,8 @@ class Cell(Struct, eq=False):
 
     number: float
     token: Token
+    at: int
+    """The token's index."""
     group: Group
     position: int
 
@@ -37,7 +39,7 @@ class Matching:
         text: str,
         synonyms: Mapping[str, str],
     ) -> None:
-        self.wanted, self.text = wanted, text
+        self.wanted, self.tokens, self.text = wanted, tokens, text
         self.values = {i: v for i, v in enumerate(answer.values) if v.numeric and v.items}
         given = given_numbers(wanted, answer.values)
         self.expected = groups(wanted, answer.text, given)
@@ -48,11 +50,13 @@ class Matching:
         self.by_key: dict[str, list[list[Cell]]] = {}
         wording = {_context(wanted, index) for index in given}
         skipped = [i for i in range(len(tokens)) if given and _context(tokens, i) in wording]
-        for group in groups(tokens, text, frozenset(skipped)):
+        # Where the answer itself has a value before `=`, that is not a student's working.
+        working = groups(wanted, answer.text, given, working=True) == self.expected
+        for group in groups(tokens, text, frozenset(skipped), working):
             start = len(self.cells)
-            for token in (tokens[index] for index in group.tokens):
-                for number in token.numbers:
-                    self.cells.append(Cell(number, token, group, len(self.cells)))
+            for at in group.tokens:
+                for number in tokens[at].numbers:
+                    self.cells.append(Cell(number, tokens[at], at, group, len(self.cells)))
             key = group.key if group.key in self.keys else synonyms.get(group.key, group.key)
             self.by_key.setdefault(key, []).append(self.cells[start:])
 
@@ -71,9 +75,9 @@ class Matching:
                 self.chosen[index] = self.cells[start : start + len(like[index].items or ())]
         self.chosen |= _deal(self._open(), self._spare())
         for index, value in self._open().items():
-            group = next((g for g in self.expected if value.span[0] in g.tokens), None)
-            alone = group and group.key and len(group.tokens) <= value.span[1] - value.span[0]
-            if group and alone and len(runs := self.by_key.get(group.key, [])) == 1:
+            group = self._group_of(index)
+            alone = group.key and len(group.tokens) <= value.span[1] - value.span[0]
+            if alone and len(runs := self.by_key.get(group.key, [])) == 1:
                 self.chosen[index] = runs[0]
         return {index: self._describe(index) for index in self.values}
 
@@ -86,12 +90,8 @@ class Matching:
 
     def _by_label(self) -> None:
         starting = {value.span[0]: index for index, value in self.values.items()}
-        for position, group in enumerate(self.expected):
-            size = sum(len(self.wanted[at].numbers) for at in group.tokens)
-            runs = [run for run in self.by_key.get(group.key, []) if len(run) == size and group.key]
-            if (repeats := self.keys.count(group.key)) > 1:
-                runs = [runs[self.keys[:position].count(group.key)]] if len(runs) == repeats else []
-            offset = 0
+        for group in self.expected:
+            runs, offset = self._runs_for(group), 0
             for at in group.tokens if runs else ():
                 if (index := starting.get(at)) is not None:
                     tries = [run[offset : offset + len(self.values[index].items)] for run in runs]
@@ -100,14 +100,63 @@ class Matching:
                         self.guessed.add(index)
                 offset += len(self.wanted[at].numbers)
 
+    def _runs_for(self, group: Group) -> list[list[Cell]]:
+        """The printed groups that claim to be an expected one, with their numbers in its order."""
+        size = sum(len(self.wanted[at].numbers) for at in group.tokens)
+        terms = [_term(self.wanted, at) for at in group.tokens]
+        if len(set(terms)) == size > 1:  # a polynomial, whose terms may come in any order
+            for run in (run for runs in self.by_key.values() for run in runs if len(run) == size):
+                by_term = {_term(self.tokens, cell.at): cell for cell in run}
+                if by_term.keys() == set(terms):
+                    return [[by_term[term] for term in terms]]
+        runs = [run for run in self.by_key.get(group.key, []) if len(run) == size and group.key]
+        alike = [other for other in self.expected if other.key == group.key]
+        if len(alike) > 1:
+            return [runs[alike.index(group)]] if len(runs) == len(alike) else []
+        # A line in just the expected form is the answer, and the others only mention it.
+        form = _line_form(self.wanted, group.tokens[0])
+        exact = [run for run in runs if _line_form(self.tokens, run[0].at) == form]
+        return exact or [run for run in runs if not self._is_aside(run[-1])]
+
+    def _is_aside(self, cell: Cell) -> bool:
+        """As the numbers are in `R^2: 90%` and `prediction: 8 hours give 12.45`."""
+        after = self.tokens[cell.at + 1 : cell.at + 2]
+        following = self.cells[cell.position + 1 : cell.position + 2]
+        is_last = not following or following[0].group.line != cell.group.line
+        if not after or len(self.cells) == sum(len(value.items) for value in self.values.values()):
+            return False
+        is_count = cell.token.text.isdigit() and after[0].kind == "word" and not is_last
+        return is_count or after[0].text == "%"
+
     def _by_value(self) -> None:
         matched = []
         for index, value in sorted(self._open().items(), key=lambda pair: -len(pair[1].items)):
             if run := _search(value, self._spare()):
                 self.chosen[index] = run
                 matched.append(index)
+        # Values with no label of their own are known only by their order.
+        for first, second in pairwise(sorted(matched)):
+            keys = {self._group_of(index).key for index in (first, second)}
+            if len(keys) == 1 and self.chosen[first][0].position > self.chosen[second][0].position:
+                for index in (i for i in matched if self._group_of(i).key in keys):
+                    del self.chosen[index]
+                matched = [index for index in matched if index in self.chosen]
+                break
+        for first, second in combinations(matched[:20], 2):
+            if self._is_labelled_as(first, second) and self._is_labelled_as(second, first):
+                self.chosen[first], self.chosen[second] = self.chosen[second], self.chosen[first]
         spare = self._spare()
         self.guessed.update(i for i in matched if _has_rivals(self.chosen[i][0], spare, self.keys))
+
+    def _group_of(self, index: int) -> Group:
+        start = self.values[index].span[0]
+        return next((g for g in self.expected if start in g.tokens), Group("", "", [], 0))
+
+    def _is_labelled_as(self, index: int, other: int) -> bool:
+        """Whether a value's number stands under a rewording of another's label, and not its own."""
+        key = self.chosen[index][0].group.key
+        own, theirs = (self._group_of(i).key for i in (index, other))
+        return len(theirs) > 2 and theirs in key and own not in key
 
     def _describe(self, index: int) -> Found:
         if not (run := self.chosen.get(index)):
@@ -124,8 +173,25 @@ class Matching:
 
 
 def _context(tokens: list[Token], index: int) -> tuple[object, ...]:
-    before = tokens[index - 1].text.strip() if index else ""
-    return before, tokens[index].numbers, "".join(t.text for t in tokens[index + 1 : index + 2])
+    before, after = tokens[max(0, index - 1) : index], tokens[index + 1 : index + 2]
+    around = (
+        "".join("#" if t.numbers else t.text.strip() for t in side) for side in (before, after)
+    )
+    return tokens[index].numbers, *around
+
+
+def _term(tokens: list[Token], at: int) -> str:
+    """What a coefficient multiplies, such as `x2` for `0.02 * x**2`."""
+    after = [token for token in tokens[at + 1 : at + 3] if token.text not in OPERATORS - {"+", "-"}]
+    return key_of(after[0].text) if after and after[0].kind == "word" else ""
+
+
+def _line_form(tokens: list[Token], at: int) -> list[str]:
+    def within(side: Iterable[int]) -> list[str]:
+        own = takewhile(lambda token: token.kind != "newline", (tokens[i] for i in side))
+        return ["#" if token.numbers else token.text for token in islice(own, 100)]
+
+    return [*within(range(at, -1, -1)), *within(range(at, len(tokens)))]
 
 
 def _fits(run: Sequence[Cell], value: Value) -> bool:
@@ -168,16 +234,24 @@ def _are_guesses(tries: list[list[Cell]], value: Value) -> bool:
 
 
 def _has_rivals(cell: Cell, spare: list[Cell], keys: list[str]) -> bool:
-    stem = cell.group.key.rstrip("0123456789")
-    rivals = [
+    """Whether a right number was found among others that are offered for the same thing."""
+
+    def stem(group: Group) -> str:
+        return key_of("".join(group.label.split()[:1])).rstrip("0123456789")
+
+    others = [
         other
         for other in spare
-        if (
-            other.group is cell.group
-            or (other.group.key.rstrip("0123456789") == stem and other.token.kind == "number")
-        )
-        and not any(agrees((other.number / scale,), (cell.number,), 2) for scale in (1, 100))
+        if not any(agrees((other.number / scale,), (cell.number,), 2) for scale in (1, 100))
     ]
-    if cell.group.key and cell.group.key in keys:
-        return any(rival.group.key == cell.group.key for rival in rivals)
-    return len(rivals) > SPARE_UNDER_ONE_LABEL or len(spare) > SPARE_IN_ALL
+    is_expected = bool(cell.group.key) and cell.group.key in keys
+    if any(
+        other.group is cell.group or (is_expected and other.group.key == cell.group.key)
+        for other in others
+    ):
+        return True
+    own = stem(cell.group)
+    alike = [o for o in others if o.token.kind == "number" and stem(o.group) == own]
+    # A bare whole number is too easily printed by chance, as by a script that echoes its data.
+    most = 0 if not own and cell.token.text.lstrip("-").isdigit() else SPARE_UNDER_ONE_LABEL
+    return len(alike) > most or len(spare) > SPARE_IN_ALL

@@ -25,6 +25,11 @@ def agrees(printed: Items | None, exact: Items, places: int, slack: float = 0) -
         elif not isfinite(right):
             if seen != right and not (isnan(seen) and isnan(right)):
                 return False
+        elif not slack and seen % 1 == right % 1 == 0:
+            if seen != right and abs(right) < 2**53:  # whole numbers carry no rounding error
+                return False
+            if abs(seen - right) > tolerance(right, places):
+                return False
         elif not abs(seen - right) <= tolerance(right, places) + slack:
             return False
     return True
@@ -33,7 +38,7 @@ def agrees(printed: Items | None, exact: Items, places: int, slack: float = 0) -
 def _word(item: float | str) -> float | str:
     """Case matters in text, but not in `Yes` or in the letter of a choice."""
     if isinstance(item, str) and (len(item) == 1 or item.lower() in VERDICT_WORDS):
-        return item.lower()
+        return {"true": "yes", "false": "no"}.get(item.lower(), item.lower())
     return item
 
 

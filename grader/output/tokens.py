@@ -9,14 +9,16 @@ TOKEN = re.compile(
     r"""(?P<gap>[^\S\n]*+)(?:
         (?P<newline>\n)
       | (?:np|numpy)\.(?:float|u?int)\d+\((?P<wrapped>[^()\s]{1,40})\)
-      | (?P<number>(?:(?<![\w)\]])[-+−])?
-            (?:(?:[0-9]+(?:\.(?![^\W\de])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?:nan|inf)\b))
+      | (?P<whole>[0-9]{16,}(?![.\w]))  # too long for a float, so it is compared as text
+      | (?P<number>(?:(?<![\w)\]])[-+−][$€£]?)?
+            (?:(?<![0-9,.\[])[0-9]{1,3}(?:,[0-9]{3})+\.[0-9]+|(?:[0-9]+(?:\.(?![^\W\de])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?:nan|inf)\b))
       | (?P<word>[^\W\d]\w*(?:(?:\^|\*\*)[0-9]+|\[[0-9]+\](?=\ ?[=:]))?)  # beta0, R^2, b[1]
       | (?P<mark>.)
       | \Z
     )""",
     re.VERBOSE,
 )
+SPELLINGS = str.maketrans("−", "-", "$€£,")
 NUMPY_WRAPPERS = ("array", "matrix")
 
 
@@ -50,7 +52,7 @@ def tokenize(text: str) -> list[Token]:
         token = Token("mark", text[start:end], match["gap"], start, end)
         if kind == "number" or kind == "wrapped":
             _as_number(token, match[kind], tokens)
-        elif kind == "word":
+        elif kind == "word" or kind == "whole":
             token.kind = "word"
         elif kind == "newline":
             token.kind = "newline"
@@ -67,7 +69,7 @@ def tokenize(text: str) -> list[Token]:
 
 def _as_number(token: Token, digits: str, before: list[Token]) -> None:
     try:
-        value = float(digits.replace("−", "-"))
+        value = float(digits.translate(SPELLINGS))
     except ValueError:
         token.kind = "word"
         return

@@ -66,6 +66,8 @@ def build(document: Document, exercise_id: str, digest: str, *, update: bool = F
         if spec.reference and spec.output:
             with problems.at("reference"):
                 model = model_of(spec.reference, data)
+            if not model and any(name != heading for name, heading in headers.items()):
+                problems.add(("data",), f"note that the columns are named {', '.join(headers)}")
         if model:
             with problems.at("output"):
                 exact = _render(spec.output, spec, model, data)
@@ -119,6 +121,9 @@ def _line(problem: str) -> int:
 
 def _data(spec: Spec, problems: Problems) -> tuple[Data, dict[str, str]]:
     if isinstance(spec.data, str):
+        if re.search(r"[=\[]", spec.data):
+            problems.add(("data",), "write each item of `data` on its own line, as `x: [1, 2, 3]`")
+            return {}, {}
         with problems.at("data"):
             return read_columns(inside(problems.document.path.parent, spec.data))
         return {}, {}

@@ -88,6 +88,8 @@ def parse_document(text: str, path: Path) -> Document:
         cause = " ".join(filter(None, (error.problem, error.context)))
         if error.context_mark and error.context_mark.line + 1 != line:
             cause += f" that starts on line {error.context_mark.line + 1}"
+        if re.search("mapping values|cannot start any token", cause):
+            cause += ". Put text that holds `: ` or starts with a symbol in quotes or a `|` block"
         if re.match(r" *\t", "".join(text.split("\n")[line - 1 : line])):
             cause = "this line is indented with a tab. Use spaces"
         raise SpecError(f"{path}:{line}: not valid YAML: {cause}") from None
@@ -119,6 +121,10 @@ def _build(events: Iterator[Any], path: Path, lines: dict[Key, int], problems: l
         elif isinstance(event, yaml.ScalarEvent):
             nodes, characters = nodes + 1, characters + len(event.value)
             value = None if not event.style and event.value in ("", "~", "null") else event.value
+            if event.style == '"' and re.search(r"[\a\b\f\r\v]|\$[^$]*\t", event.value):
+                problems.append(
+                    f"{where}: a backslash in double quotes is an escape. Use a `|` block."
+                )
         elif isinstance(event, yaml.SequenceStartEvent):
             nodes, value = nodes + 1, []
             while not isinstance(entry := next(events), yaml.SequenceEndEvent):

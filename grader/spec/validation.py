@@ -50,7 +50,10 @@ def _in_struct(key: Key, value: dict[str, Any], structs: list[Any]) -> Iterator[
         tags = {option.tag: option for option in structs}
         if not isinstance(name := value.get(tag), str) or name not in tags:
             cause = f"unknown {tag} `{name}`" if name else f"`{tag}` is missing"
-            yield (*key, tag), f"{cause}. {nearest(str(name), list(tags))}"
+            advice = nearest(str(name or ""), list(tags))
+            if any(":" in written for written in value):
+                advice = "Put a space after each colon."
+            yield (*key, tag), f"{cause}. {advice}"
             return
         struct = tags[name]
     fields = {field.encode_name: field for field in struct.fields}

@@ -186,3 +186,33 @@ def test_promised_packages_work_and_plots_do_not_block(spec, grade):
         print(f"a={fit.intercept_:.4f}, b={fit.coef_[0]:.4f}")
     """
     assert grade(source, exercise).verdict == "passed"
+
+
+@pytest.mark.parametrize("typed", ["'[[1 3 4]\\n [2 5 9]]'", "np.array([[1, 3, 4], [2, 5, 9]])"])
+def test_a_typed_answer_that_rearranges_the_data_is_not_taken_for_the_data(spec, grade, typed):
+    exercise = spec(
+        "title: T\ndata: {A: [[1, 2], [3, 5], [4, 9]]}\nstarter: ''\noutput: 'T = {{ T }}'\n"
+        "reference: {method: matrix, results: {T: A.T}}\nexpected_stdout: T = [[1 3 4] [2 5 9]]"
+    )
+    source = "import numpy as np\nA = np.array([[1, 2], [3, 5], [4, 9]])\nprint('T =', {})"
+    assert grade(source.format("A.T"), exercise).verdict == "passed"
+    assert grade(source.format(typed), exercise).diagnoses == ("hardcoded",)
+
+
+def test_hidden_trends_run_both_ways_and_lone_arguments_change(spec, grade):
+    assert (
+        grade(DATA + FIT.replace("NUDGE", "0").replace("{b:", "{abs(b):"), spec(LINE + OLS)).score
+        == 1
+    )
+    exercise = spec(
+        "title: Scale\ndata: {v: [1, 2, 6, 9], k: 3}\nstarter: ''\nfunction: f(v, k)\n"
+        "expected_stdout: '54'\nsolution: 'def f(v, k): return sum(v) * k'"
+    )
+    assert grade("def f(v, k): return sum(v) * 3", exercise).verdict == "wrong"
+
+
+def test_an_error_after_the_whole_answer_keeps_most_points_unless_it_was_typed(spec, grade):
+    exercise = spec(LINE + OLS)
+    result = grade(DATA + FIT.replace("NUDGE", "0") + "input('Press Enter')", exercise)
+    assert (result.verdict, result.score) == ("error", 1.8)
+    assert grade(DATA + "print('a=-1.0938, b=2.2682'); input()", exercise).score == 0

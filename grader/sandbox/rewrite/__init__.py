@@ -25,7 +25,8 @@ MOST_LITERALS = 2000
 class Script:
     """A parsed script with its modules.
 
-    `probe` has the visible `data` by name, and the dotted `names` whose use is to be reported.
+    `probe` has the visible `data` by name, any `answers` that merely rearrange it, and the dotted
+    `names` whose use is to be reported.
     """
 
     def __init__(
@@ -46,7 +47,7 @@ class Script:
         loops = [(loop.lineno, loop.end_lineno) for loop in survey.loops]
         for tree in self._trees.values():
             survey.read(tree)
-        self._sites = find_sites(survey, list(self._items.values()))
+        self._sites = find_sites(survey, list(self._items.values()), probe.get("answers", ()))
         self._checks = survey.checks
         ways = readings(self._sites, has_checks=bool(survey.checks))
         swapped = {leaf for index in ways[0]["sites"] for leaf in self._sites[index].leaves}

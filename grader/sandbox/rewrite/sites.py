@@ -59,12 +59,23 @@ def same(first: Sequence[Any], second: Sequence[Any]) -> bool:
     )
 
 
-def find_sites(survey: Survey, items: list[Item]) -> list[Site]:
+def find_sites(
+    survey: Survey, items: list[Item], answers: Sequence[list[float]] = ()
+) -> list[Site]:
+    """Numbers typed in the order of one of `answers` are not data, unless a whole item."""
     sites = list(_whole(survey, items))
+    values = [leaf.value for leaf in survey.leaves] if answers else []
+    typed_answers = {
+        leaf
+        for answer in answers
+        for start, value in enumerate(values)
+        if value == answer[0] and values[start : start + len(answer)] == answer
+        for leaf in survey.leaves[start : start + len(answer)]
+    }
     for item in sorted(items, key=lambda item: -len(item.values)):
         found = []
         if item.numeric:
-            taken = {leaf for site in sites if site.firm for leaf in site.leaves}
+            taken = {leaf for site in sites if site.firm for leaf in site.leaves} | typed_answers
             free = [leaf for leaf in survey.leaves if leaf not in taken]
             if len(item.values) == 1:
                 found += _scalars(item, free)
