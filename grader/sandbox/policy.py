@@ -8,7 +8,7 @@ skipped, and a call by another architecture's convention always fails.
 import errno
 import marshal
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader import cache
@@ -84,7 +84,7 @@ _NAMESPACES_AND_PARENT = 0x7E02B000  # CLONE_NEW*, CLONE_PARENT, CLONE_PTRACE, C
 _NOT_A_PLAIN_READ = (0o1, 0o2, 0o100, 0o1000, 0o10000000, 0o20000000)
 """O_WRONLY, O_RDWR, O_CREAT, O_TRUNC, O_PATH and O_TMPFILE."""
 
-Rule = tuple[str | int, str, list[tuple[int, ...]]]
+Rule = tuple[str | int, str, Sequence[tuple[int, ...]]]
 """An action or an errno; a call; and conditions on its arguments: `(index, mask, value)` holds if
 `argument & mask == value`, and `(index, value)` if `argument != value`."""
 

@@ -24,6 +24,12 @@ def send(socket: _socket.socket, message: bytes, fds: Sequence[int] = ()) -> Non
     socket.sendmsg([message], [rights] if fds else [], _socket.MSG_NOSIGNAL)
 
 
+def _happens(socket: _socket.socket, event: int, seconds: float) -> bool:
+    poll = select.poll()
+    poll.register(socket, event)
+    return bool(poll.poll(seconds * 1000))
+
+
 class Server:
     def __init__(self, setup: dict[str, Any]) -> None:
         self.pid, self._socket = launch.start_server()
@@ -32,6 +38,12 @@ class Server:
 
     def fork_keeper(self, socket: _socket.socket) -> None:
         send(self._socket, b"k", [socket.fileno()])
+
+    def gone(self) -> bool:
+        try:
+            return _happens(self._socket, select.POLLHUP, 0)
+        except ValueError:  # closed by another thread
+            return True
 
     def last_words(self) -> str:
         """The end of its standard error, which is this socket."""
@@ -44,11 +56,9 @@ class Server:
     def close(self, patience: float) -> None:
         """Let it reap its keepers and exit. If it is slow to, end them all."""
         self._socket.shutdown(_socket.SHUT_WR)
-        hangup = select.poll()
-        hangup.register(self._socket, select.POLLHUP)
         # Until it has been reaped, its id cannot pass to another process group.
         with contextlib.suppress(ProcessLookupError, ChildProcessError):
-            if not hangup.poll(patience * 1000):
+            if not _happens(self._socket, select.POLLHUP, patience):
                 os.killpg(self.pid, signal.SIGKILL)
             os.waitpid(self.pid, 0)
         self._socket.close()
@@ -113,6 +123,12 @@ class Slot:
 
     def take_child(self) -> tuple[int, Channels]:
         if not self._greeted:
+            # gVisor does not hang up a socket that was on its way to a server that died.
+            for _ in range(10 * _PATIENCE):
+                if _happens(self._socket, select.POLLIN, 0.1):
+                    break
+                if self._server.gone():
+                    raise Lost(self._server.last_words() or "its process was killed")
             self._reply()
             self._greeted = True
         assert self._channels
