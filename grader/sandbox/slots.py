@@ -24,15 +24,10 @@ def send(socket: _socket.socket, message: bytes, fds: Sequence[int] = ()) -> Non
     socket.sendmsg([message], [rights] if fds else [], _socket.MSG_NOSIGNAL)
 
 
-def _happens(socket: _socket.socket, event: int, seconds: float) -> bool:
-    poll = select.poll()
-    poll.register(socket, event)
-    return bool(poll.poll(seconds * 1000))
-
-
 class Server:
     def __init__(self, setup: dict[str, Any]) -> None:
         self.pid, self._socket = launch.start_server()
+        self._said = b""
         with contextlib.suppress(ConnectionError):  # the first slot finds out, and says why
             self._socket.sendall(wire.pack(setup), _socket.MSG_NOSIGNAL)
 
@@ -41,24 +36,27 @@ class Server:
 
     def gone(self) -> bool:
         try:
-            return _happens(self._socket, select.POLLHUP, 0)
-        except ValueError:  # closed by another thread
+            return os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+        except ChildProcessError:
             return True
 
     def last_words(self) -> str:
         """The end of its standard error, which is this socket."""
-        try:
-            words = self._socket.recv(2**16, _socket.MSG_DONTWAIT | _socket.MSG_PEEK)
-        except OSError:
-            return ""
-        return words.decode(errors="replace").strip().rpartition("\n")[2]
+        with contextlib.suppress(OSError):
+            while words := self._socket.recv(2**16, _socket.MSG_DONTWAIT):
+                self._said += words
+        return self._said.decode(errors="replace").strip().rpartition("\n")[2]
 
     def close(self, patience: float) -> None:
         """Let it reap its keepers and exit. If it is slow to, end them all."""
         self._socket.shutdown(_socket.SHUT_WR)
-        # Until it has been reaped, its id cannot pass to another process group.
+        self._socket.settimeout(patience)
         with contextlib.suppress(ProcessLookupError, ChildProcessError):
-            if not _happens(self._socket, select.POLLHUP, patience):
+            try:
+                while self._socket.recv(2**16):
+                    pass
+            except OSError:
+                # Until it has been reaped, its id cannot pass to another process group.
                 os.killpg(self.pid, signal.SIGKILL)
             os.waitpid(self.pid, 0)
         self._socket.close()
@@ -124,8 +122,10 @@ class Slot:
     def take_child(self) -> tuple[int, Channels]:
         if not self._greeted:
             # gVisor does not hang up a socket that was on its way to a server that died.
+            greeting = select.poll()
+            greeting.register(self._socket, select.POLLIN)
             for _ in range(10 * _PATIENCE):
-                if _happens(self._socket, select.POLLIN, 0.1):
+                if greeting.poll(100):
                     break
                 if self._server.gone():
                     raise Lost(self._server.last_words() or "its process was killed")
