@@ -1,5 +1,6 @@
 """The `grader` command."""
 
+import gc
 import sys
 
 RUNS_CODE = {"check", "grade", "watch", "serve", "verify"}
@@ -13,9 +14,14 @@ def main() -> None:
 
         prestart()
 
+    # Imports make many objects and no garbage. Collecting among them is a tenth of a `check`.
+    gc.set_threshold(50_000)
     from grader.cli import cli
 
-    cli(prog_name="grader")
+    try:
+        cli(prog_name="grader")
+    finally:
+        gc.freeze()
 
 
 if __name__ == "__main__":

@@ -39,7 +39,8 @@ class Grader:
         self, sandbox: bool = True, jobs: int | None = None, private: Sequence[Path] = ()
     ) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.jobs = jobs or cores or 1
+        # One more than the cores keeps them busy while a process is being replaced.
+        self.jobs = jobs or (cores or 1) + 1
         self.sandboxed = sandbox
         self._private = [*private, cache.folder()]
         self._sandboxes: dict[tuple[str, ...], Sandbox] = {}
@@ -84,7 +85,10 @@ class Grader:
             if exercise.digest not in self._judges:
                 if len(self._judges) >= MOST_JUDGES:
                     del self._judges[next(iter(self._judges))]
-                self._judges[exercise.digest] = Judge(self._plan(exercise))
+                self._judges[exercise.digest] = Judge(
+                    self._plan(exercise),
+                    lambda key, make: cache.remembered_json((exercise.digest, key), make),
+                )
             return self._judges[exercise.digest]
 
     def _plan(self, exercise: Exercise) -> Plan:

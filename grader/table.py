@@ -35,7 +35,8 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
         try:
             heads = (row for _, row in zip(range(HEADER_WITHIN), rows, strict=False))
             if header := next(filter(is_header, heads), None):
-                found.append(Table(header, {reader.line_num: row for row in rows}, separator))
+                numbered = ((reader.line_num, row) for row in rows)
+                found.append(Table(header, dict(numbered), separator))
         except csv.Error as error:
             raise GraderError(f"{path}:{reader.line_num}: not a CSV file: {error}") from None
     if not found:

@@ -71,7 +71,7 @@ class Commands(click.Group):
 
             message = f"the grader failed. Please report this:\n{traceback.format_exc()}"
         click.echo(f"Error: {printable(message)}", err=True)
-        ctx.exit(2)
+        raise click.exceptions.Exit(2)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

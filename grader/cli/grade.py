@@ -43,7 +43,13 @@ PATH = click.Path(path_type=Path)
 @click.option(
     "--extension", multiple=True, metavar="STUDENT=TIME", help="A student's own deadline."
 )
-@click.option("--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="Default: all cores.")
+@click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Default: the cores, and one more.",
+)
 @click.option("--regrade", is_flag=True, help="Run every script, even if nothing changed.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if some did not pass.")
 @no_sandbox

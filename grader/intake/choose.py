@@ -101,8 +101,8 @@ def choose(
 def listing(file: File, otherwise: str = "") -> Listed:
     """The entry for a file that was not used."""
     if file.refused or file.ignored:
-        outcome = "refused" if file.refused else "ignored"
-        return Listed(file.path, "", outcome, file.refused or file.ignored)
+        reason = file.refused or file.ignored
+        return Listed(file.path, "", "refused" if file.refused else "ignored", reason)
     code = SCRIPT.search(file.name)
     reason = "past the limits on a student's code" if code else "not a Python script or notebook"
     return Listed(file.path, "", "not graded", otherwise or reason)

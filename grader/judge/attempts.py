@@ -1,6 +1,7 @@
 """What a script printed on each data set, value by value."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +14,9 @@ from grader.output.locate import Printed, locate
 from grader.output.precision import agrees, is_rounded, numbers
 from grader.sandbox.records import Run
 from grader.spec.data import cells
+
+Remember = Callable[[object, Callable[[], Any]], Any]
+"""Gives the plain data that was made for a key before, or else makes it."""
 
 
 class Facts(Struct, frozen=True):

@@ -13,7 +13,7 @@ from typing import Any
 
 from grader.cases.exact import NO_ANSWER, Solver, plot_of
 from grader.cases.plan import Plan, Values, Variant
-from grader.judge.attempts import Attempt
+from grader.judge.attempts import Attempt, Remember
 from grader.output.precision import agrees, numbers
 from grader.result import Plot
 from grader.spec.data import cells, mapped
@@ -26,7 +26,8 @@ Change = Callable[[Model], Model]
 
 
 class Rework:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, remember: Remember) -> None:
+        self._remember = remember
         self.plan, self.solver = plan, Solver(plan.exercise)
         self._pairs: dict[tuple[int, ...], list[tuple[Variant, Variant, Values | None]]] = {}
         self._lock = Lock()
@@ -88,10 +89,12 @@ class Rework:
         """Two mistakes that together explain a group of values on every data set."""
         with self._lock:
             if group not in self._pairs:
-                self._pairs[group] = [
-                    (*ways, self._values(attempts[0], partial(self._changed, ways)))
-                    for ways in islice(self._orders(group), MOST_PAIRS)
-                ]
+                orders = list(islice(self._orders(group), MOST_PAIRS))
+                changes = (partial(self._changed, ways) for ways in orders)
+                table = self._remember(
+                    group, lambda: [self._values(attempts[0], c) for c in changes]
+                )
+                self._pairs[group] = [(*ways, row) for ways, row in zip(orders, table, strict=True)]
 
         def fits(attempt: Attempt, values: Values | None) -> bool:
             return values is not None and all(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from grader.cases.plan import Plan
-from grader.judge.attempts import Attempt, Facts, Trial
+from grader.judge.attempts import Attempt, Facts, Remember, Trial
 from grader.judge.marking import Marking
 from grader.judge.phrases import listed
 from grader.output.answer import UNDISCLOSED
@@ -73,14 +73,14 @@ def _ending(exercise: Exercise, submission: Submission, facts: Facts, run: Run) 
 class Judge:
     """Judges trials of one plan, sharing the slower work between them."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan, self.exercise = plan, plan.exercise
+    def __init__(self, plan: Plan, remember: Remember = lambda _, make: make()) -> None:
+        self.plan, self.exercise, self._remember = plan, plan.exercise, remember
         self._rework = cache(self._new_rework) if plan.exercise.reference else None
 
     def _new_rework(self) -> "Rework":
         from grader.judge.rework import Rework
 
-        return Rework(self.plan)
+        return Rework(self.plan, self._remember)
 
     def result(self, submission: Submission, trial: Trial) -> Result:
         visible = trial.attempts[0]

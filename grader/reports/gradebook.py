@@ -82,7 +82,7 @@ def files(graded: ClassResult) -> str:
 
 def similarity(graded: ClassResult) -> str:
     rows = (
-        [number, group.exercise, student, group.share]
+        (number, group.exercise, student, group.share)
         for number, group in enumerate(graded.alike, 1)
         for student in group.students
     )

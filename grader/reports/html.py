@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
 
+from grader import cache as disk
 from grader.reports import highlight, plots, wording
 from grader.result import Result
 from grader.text import printable
@@ -20,12 +22,14 @@ if TYPE_CHECKING:
 @cache
 def environment() -> "Environment":
     """The templates of every page. Text is escaped, with its invisible characters spelled out."""
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+    from jinja2 import Environment, FileSystemLoader, MemcachedBytecodeCache, StrictUndefined
     from markupsafe import Markup
 
     def prose(text: str) -> Markup:
         return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
 
+    # Compiling the templates would take as long as rendering two hundred pages.
+    compiled: Any = SimpleNamespace(get=disk.read, set=disk.write)
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -34,6 +38,7 @@ def environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=MemcachedBytecodeCache(compiled),
     )
 
     def markdown(text: str, inline: bool = False) -> Markup:

@@ -11,7 +11,10 @@ _prestarted: list[tuple[int, _socket.socket]] = []
 def prestart() -> None:
     """Start the fork server now, so that numpy loads while the grader does its own imports."""
     if sys.platform == "linux" and not _prestarted:
-        _prestarted.append(_spawn())
+        try:  # noqa: SIM105
+            _prestarted.append(_spawn())
+        except OSError:
+            pass  # The sandbox tries again when it is needed, and says what went wrong.
 
 
 def start_server() -> tuple[int, _socket.socket]:

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Iterator
 from typing import Any
 
 MOST_VALUES = 250_000
@@ -46,7 +47,7 @@ def plain(result: Any) -> Any:
             return _number(value)
         if isinstance(value, dict):
             return {convert(str(key), depth): convert(v, depth + 1) for key, v in value.items()}
-        if isinstance(value, list | tuple | range):
+        if isinstance(value, list | tuple | range | Iterator):
             return [convert(item, depth + 1) for item in value]
         return f"<{text(type(value).__name__, 20)}>"
 
