@@ -20,6 +20,7 @@ from grader.judge.attempts import (
     is_frozen,
     without_own_tests,
 )
+from grader.judge.dependence import is_likely
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.records import Input, Program, Run
 from grader.submission import Submission
@@ -61,13 +62,20 @@ class Runs:
                 # Every run would be the same program.
                 same = self._attempts([*self.hidden, *self.examples], [visible.run] * 200)
                 count = len(self.hidden)
-                return Trial(facts, (visible, *same[:count]), *same[count:])
+                return Trial(facts, (visible, *same[:count]), next(iter(same[count:]), None))
             # The example may be shown, so it must run before any hidden data enters the process.
             wanted = self.examples * (not all(visible.right))
             example = self._attempts(
                 wanted, session.run([c.input for c in wanted]) if wanted else []
             )
             hidden = self._attempts(self.hidden, session.run([case.input for case in self.hidden]))
+            remedied = {}
+            if not self.limits and not all(all(a.right) for a in (visible, *hidden)):
+                for habit in facts.remedies:
+                    given = [
+                        replace(c.input, swap=c.input.swap | {"remedy": habit}) for c in plan.cases
+                    ]
+                    remedied[habit] = self._attempts(plan.cases, session.run(given))
 
         reading = 0
         if self._faults(hidden):
@@ -82,7 +90,8 @@ class Runs:
                 hidden, reading = again, other
         if reading and (self._faults(hidden) or not all(visible.right)):
             example = self._fresh(self.examples, reading)
-        return Trial(facts, tuple(without_own_tests(plan, (visible, *hidden))), *example)
+        attempts = tuple(without_own_tests(plan, (visible, *hidden)))
+        return Trial(facts, attempts, next(iter(example), None), remedied)
 
     def _attempts(self, cases: Sequence[Case], runs: Sequence[Run]) -> list[Attempt]:
         self.limits += any(run.limit for run in runs)
@@ -115,8 +124,11 @@ class Runs:
 
     def _misses(self, others: Sequence[Attempt], index: int) -> int:
         attempts = [self.visible, *others]
-        if others and others[0].case.answer is None and is_frozen(attempts, index):
-            return len(others)
+        if others and others[0].case.answer is None:
+            is_scored = others[0].case is self.hidden[0]
+            unlikely = is_scored and not is_likely(self.plan, attempts, index)
+            if unlikely or is_frozen(attempts, index):
+                return len(others)
         return len(failures(attempts, index))
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from grader.cases.plan import Case, Values, Variant, input_of
 from grader.cases.selection import Flaw
 from grader.errors import GraderError
-from grader.output.answer import Answer
+from grader.output.answer import Answer, Items
 from grader.output.groups import key_of
 from grader.output.precision import agrees
 from grader.result import Plot
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 NO_ANSWER = (ProblemError, GraderError, ArithmeticError, IndexError)
 MOST_REFUSED = 60
 MOST_PLOTTED = 2000
-MOST_FOR_MISTAKES = 20_000
+MOST_FOR_MISTAKES = 5000
 """Past this many numbers, trying every mistake exactly would take longer than grading."""
 
 
@@ -35,6 +35,11 @@ class Solver:
         assert exercise.reference
         self.exercise = exercise
         self.options = options_of(exercise.reference)
+        printed = sum(len(value.items) for value in exercise.answer.values)
+        # Rendering a number costs several times what reading one does.
+        self.size = len(cells(list(exercise.data.values()))) + printed * (
+            1 if exercise.sources else 10
+        )
         self._models: dict[int, tuple[Data, Model]] = {}
         self._mistaken: dict[int, dict[tuple[str, int], Values | None]] = {}
 
@@ -49,9 +54,9 @@ class Solver:
 
     def values(self, model: Model, data: Data) -> Values | None:
         """What a mistaken model prints, if it can be computed."""
+        if self.exercise.sources:
+            return tuple(_value_or_none(model, source) for source in self.exercise.sources)
         with suppress(*NO_ANSWER):
-            if self.exercise.sources:
-                return values_at(model, self.exercise.sources)
             values = self.answer(model, data).values
             if len(values) == len(self.exercise.answer.values):
                 return tuple(value.items for value in values)
@@ -90,10 +95,9 @@ class Solver:
     def mistakes(self) -> "tuple[Mistake, ...]":
         from reference.mistakes import MISTAKES
 
-        size = len(cells(list(self.exercise.data.values())))
         words = set(re.findall(r"\w+", self.exercise.output))
         apt = (m for m in MISTAKES if not m.needs or not words.isdisjoint(m.needs))
-        return tuple(apt) if size <= MOST_FOR_MISTAKES else ()
+        return tuple(apt) if self.size <= MOST_FOR_MISTAKES else ()
 
     def mistaken(self, case: Case) -> dict[tuple[str, int], Values | None]:
         if id(case.data) not in self._mistaken:
@@ -151,6 +155,12 @@ class Solver:
         return {n: key_of(values[i].label) for n, (i, _) in pairs if len(values[i].items) == 1}
 
 
+def _value_or_none(model: Model, source: tuple[str, tuple[int, ...]]) -> Items | None:
+    with suppress(*NO_ANSWER):
+        return values_at(model, [source])[0]
+    return None
+
+
 def plot_of(model: Model) -> Plot | None:
     with suppress(*NO_ANSWER):
         if (plot := model.plot()) and len(plot.x) <= MOST_PLOTTED:
@@ -162,4 +172,4 @@ def _differs(values: Values | None, answer: Answer | None) -> bool:
     if values is None or answer is None:
         return False
     pairs = zip(values, answer.values, strict=True)
-    return not all(agrees(items, value.items, value.places) for items, value in pairs)
+    return not all(agrees(own or value.items, value.items, value.places) for own, value in pairs)

@@ -52,6 +52,8 @@ class Plan(Struct, frozen=True):
     synonyms: dict[str, str] = {}
     sums: tuple[tuple[float, ...], ...] = ()
     """Summaries of the visible data from which a student could go on by hand."""
+    likely: tuple[tuple[tuple[Items, ...], ...], ...] = ()
+    """Where there are no answers: for each case and value, what it probably is."""
     plot: Plot | None = None
 
     @property

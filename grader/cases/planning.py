@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from grader.cases import solved
 from grader.cases.candidates import candidates, generator, mirrored, responses
 from grader.cases.exact import NO_ANSWER, Solver, plot_of
+from grader.cases.likely import likely, line_synonyms
 from grader.cases.plan import Case, Plan, Variant, input_of, probe_of, program_of
 from grader.cases.returned import output_of
 from grader.cases.selection import choose
@@ -55,6 +56,7 @@ class Planner:
     ) -> list[Case]:
         """`contrary` sets reverse the visible one's trend, and its words such as `yes`."""
         exercise, visible, confused = self.exercise, self.exercise.answer, None
+        hidden = exercise.hidden
         supply = candidates(exercise, generator(exercise, f"{purpose} {contrary}"), only)
         cases: Iterable[Case]
         if not count:
@@ -64,7 +66,9 @@ class Planner:
             cases = self.solver.cases(mirrored(data, names) for data in supply)
             confused = self.solver.confused if self.thorough else None
         elif self.by_solution:
-            sets = list(islice(supply, count + (12 if contrary else 8)))
+            is_trend = contrary and {"x", "y"} <= numeric(exercise.data).keys()
+            names = ["y"] * (is_trend and "y" not in (*hidden.fixed, *hidden.ranges))
+            sets = [mirrored(data, names) for data in islice(supply, count + 8 + 4 * contrary)]
             ran, cause = solved.run_cases(exercise, self.runner, sets)
             if len(ran) < count:
                 advice = "Say what data suits it, under `hidden`."
@@ -117,7 +121,8 @@ class Planner:
         if self.thorough:
             plan = replace(plan, variants=tuple(self._authors_variants(cases)))
         if not (solver := self.solver):
-            return plan
+            guesses = () if self.by_solution else tuple(likely(exercise, cases, alone))
+            return replace(plan, likely=guesses, synonyms=line_synonyms(exercise.answer))
         coefficients = solver.coefficients(cases)
         return replace(
             plan,
@@ -161,18 +166,22 @@ def _within(case: Case, exercise: Exercise, names: tuple[str, ...]) -> bool:
 
 
 def _sums(data: Data, responses: tuple[str, ...]) -> Iterator[tuple[float, ...]]:
-    """What a student who forms the normal equations on paper would type."""
+    """What a student who does part of the arithmetic on paper would type."""
     columns = {
         name: [Fraction(cell) for cell in value]
         for name, value in numeric(data).items()
         if isinstance(value, list) and value == cells(value) and len(value) <= MOST_BY_HAND
     }
     for y in (columns[name] for name in responses if name in columns):
+        mean = sum(y, Fraction()) / len(y)
+        tss = sum(((v - mean) * (v - mean) for v in y), Fraction())
+        yield from [(float(sum(y)),), (float(mean),), (float(tss),)]
+        yield tuple(float(abs(v - mean)) for v in y)
         for x in (x for x in columns.values() if x is not y and len(x) == len(y)):
             xy, xx = sum(map(mul, x, y)), sum(map(mul, x, x))
             yield float(sum(y)), float(xy)
             sxy, sxx = xy - sum(x) * sum(y) / len(x), xx - sum(x) ** 2 / len(x)
-            yield float(sxy), float(sxx), float(sum(y) / len(y))
+            yield float(sxy), float(sxx), float(mean)
 
 
 def _points(plan: Plan) -> tuple[float, ...]:

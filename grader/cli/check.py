@@ -27,8 +27,8 @@ def check(
     loaded = grader.load(exercise)
     if loaded.per_student and not student:
         student = progress.read(Path()).get(loaded.id, progress.Standing()).student
-    if html and html.exists() and file.exists() and html.samefile(file):
-        raise grader.GraderError(f"{html}: the report would replace the script that it is about")
+    if html and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
+        raise grader.GraderError(f"{html}: the report would replace this file, which is not a page")
     result = grader.check(loaded, file, sandbox, student)
     click.echo(msgspec.json.encode(result) if as_json else grader.render_text(result))
     progress.record(Path(), result, loaded.path)

@@ -33,6 +33,8 @@ class Facts(Struct, frozen=True):
     """The typed numbers that are not swapped."""
     loops: list[tuple[int, int]] = []
     habits: dict[str, int] = {}
+    remedies: dict[str, int] = {}
+    """The habits that can be undone for a run, to see whether that cures a wrong value."""
     uses: dict[str, int] = {}
 
 
@@ -62,6 +64,8 @@ class Trial(Struct, frozen=True):
     attempts: tuple[Attempt, ...]
     """In the order of the plan's cases. They stop at the first limit."""
     example: Attempt | None = None
+    remedied: dict[str, list[Attempt]] = {}
+    """Attempts with one of `Facts.remedies` applied, by habit. Never scored or shown."""
 
 
 def attempt(plan: Plan, case: Case, run: Run, visible: Attempt | None = None) -> Attempt:
@@ -113,14 +117,15 @@ def without_own_tests(plan: Plan, attempts: Sequence[Attempt]) -> Sequence[Attem
 
     A guess that ignores the data cannot be right on the hidden sets, so this gives nothing away.
     """
-    if len(attempts) < 3 or not any(found.guessed for found in attempts[0].found):
+    if len(attempts) < 3 or not any(found.guessed for a in attempts for found in a.found):
         return attempts
     constant = set.intersection(*(set(a.output.splitlines()) for a in attempts))
-    constant -= set(attempts[0].answer.text.splitlines())
     trimmed = []
     for old in attempts:
-        kept = "\n".join(line for line in old.output.splitlines() if line not in constant)
-        new = attempt(plan, old.case, replace(old.run, stdout=kept))
+        own = constant - set(old.answer.text.splitlines() if old.case.answer else ())
+        kept = "\n".join(line for line in old.output.splitlines() if line not in own)
+        is_clear = not any(found.guessed for found in old.found)
+        new = old if is_clear else attempt(plan, old.case, replace(old.run, stdout=kept))
         trimmed.append(replace(new, run=old.run, output=old.output, same_form=False))
     return trimmed if all(all(new.right) for new in trimmed) else attempts
 

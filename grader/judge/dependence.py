@@ -7,11 +7,15 @@ hidden data could not reach, a person decides.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from math import isclose
 from typing import Literal
+
+from msgspec.structs import replace
 
 from grader.cases.plan import Plan
 from grader.judge.attempts import Attempt, Facts, failures, is_frozen, might_be_tie
-from grader.output.answer import UNDISCLOSED, Value
+from grader.judge.slips import is_coarse
+from grader.output.answer import UNDISCLOSED, Items, Value
 from grader.output.precision import agrees, numbers
 from grader.spec.data import NUMBER, cells, numeric
 
@@ -63,9 +67,17 @@ def is_out_of_reach(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index
         return False  # It reads the data that it is handed.
     if _holds_a_copy(plan, facts):
         return True
-    typed = set(facts.literals)
-    if any(set(sums) <= typed and len(set(sums) - {0, 1, 2, 3, 4}) > 1 for sums in plan.sums):
-        return True
+    # One typed sum beside work on the data is a shortcut. With no such work, it takes a full set.
+    is_shortcut = not is_frozen(attempts, index) and not _is_written(
+        plan, facts, attempts[0], index
+    )
+    for sums in map(set, plan.sums):
+        telling = not sums <= {0, 1, 2} if is_shortcut else len(sums - {0, 1, 2, 3, 4}) > 1
+        if telling and all(
+            any(isclose(abs(total), abs(typed), rel_tol=1e-4) for typed in facts.literals)
+            for total in sums
+        ):
+            return True
     alone = [attempts[0], *(attempt for attempt in attempts if attempt.case.responses_only)]
     needed = set(plan.responses) if _moves(alone, index) else _changed(plan)
     unfound = plan.exercise.typed_data and not needed <= set(facts.firm)
@@ -84,8 +96,12 @@ def _holds_a_copy(plan: Plan, facts: Facts) -> bool:
 
 
 def is_typed(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> bool:
-    """Whether what the script prints for a value is written in it, and not just as data."""
-    places, seen = plan.answer.values[index].places, numbers(attempts[0].found[index].items)
+    return is_frozen(attempts, index) and _is_written(plan, facts, attempts[0], index)
+
+
+def _is_written(plan: Plan, facts: Facts, visible: Attempt, index: int) -> bool:
+    """Whether what the script prints for a value is in its source, and not just as data."""
+    places, seen = plan.answer.values[index].places, numbers(visible.found[index].items)
     written = [round(abs(literal), places) for literal in facts.literals]
     own = [round(abs(number), places) for number in seen]
     in_order = len(own) > 2 and any(
@@ -94,8 +110,7 @@ def is_typed(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) 
     common = {0.0, 1.0, 2.0}
     if _holds_a_copy(plan, facts):
         common |= {abs(float(cell)) for cell in cells(list(numeric(plan.exercise.data).values()))}
-    is_written = in_order or (not common.issuperset(own) and set(own) - common <= set(written))
-    return is_written and is_frozen(attempts, index)
+    return in_order or (not common.issuperset(own) and set(own) - common <= set(written))
 
 
 def _without_answers(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> Standing:
@@ -108,7 +123,7 @@ def _without_answers(plan: Plan, facts: Facts, attempts: Sequence[Attempt], inde
         if not same:
             return "unchecked"
     if not is_frozen(attempts, index):
-        return "right"
+        return "right" if is_likely(plan, attempts, index) else "unchecked"
     others_move = not all(is_frozen(attempts, other) for other in range(len(values)))
     if _may_be_constant(plan, values[index]):
         if others_move:
@@ -118,6 +133,22 @@ def _without_answers(plan: Plan, facts: Facts, attempts: Sequence[Attempt], inde
     if others_move and not is_typed(plan, facts, attempts, index):
         return "unchecked"
     return "unchecked" if is_out_of_reach(plan, facts, attempts, index) else "wrong"
+
+
+def is_likely(plan: Plan, attempts: Sequence[Attempt], index: int) -> bool:
+    """Whether a value is what the fit that the expected output suggests would give."""
+    value = plan.answer.values[index]
+
+    def fits(seen: Items | None, guess: Items) -> bool:
+        # The spec may not say how many places it means.
+        coarse = is_coarse(numbers(seen), replace(value, items=guess))
+        return coarse or agrees(seen, guess, value.places)
+
+    return all(
+        any(fits(attempt.found[index].items, guess) for guess in guesses[index])
+        for attempt, guesses in zip(attempts, plan.likely, strict=False)
+        if attempt.case.responses_only and guesses[index] and attempts[0].same_form
+    )
 
 
 def _may_be_constant(plan: Plan, value: Value) -> bool:

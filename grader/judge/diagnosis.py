@@ -1,11 +1,12 @@
 """Name the mistakes behind wrong values. One is named only if it fits on every data set."""
 
 from collections.abc import Callable, Sequence
+from math import isnan, nan
 from typing import TYPE_CHECKING
 
 from grader.cases.plan import Plan, Variant
 from grader.judge import slips
-from grader.judge.attempts import Attempt, Facts, is_frozen
+from grader.judge.attempts import Attempt, Trial, is_frozen
 from grader.judge.phrases import listed, sets
 from grader.output.precision import agrees, numbers
 from grader.result import Note
@@ -14,14 +15,18 @@ from grader.text import clipped
 if TYPE_CHECKING:
     from grader.judge.rework import Rework
 
+MOST_REWORKED = 6
+"""Searching for two mistakes at once is slow, and feedback has room for only so many."""
+
 
 class Diagnosis:
     """Works through the wrong values, taking each out of `open` as it is explained."""
 
     def __init__(
-        self, plan: Plan, facts: Facts, attempts: Sequence[Attempt], wrong: list[int]
+        self, plan: Plan, trial: Trial, attempts: Sequence[Attempt], wrong: list[int]
     ) -> None:
-        self.plan, self.facts, self.attempts = plan, facts, attempts
+        self.plan, self.facts, self.attempts = plan, trial.facts, attempts
+        self._remedied = trial.remedied
         self._wrong, self.open = wrong, list(wrong)
         self.notes: list[tuple[int, Note]] = []
         """Each with the first value that it is about."""
@@ -63,7 +68,11 @@ class Diagnosis:
         for attempt in self.attempts:
             values = way.values[self._rows[id(attempt.case)]]
             seen, places = attempt.found[index].items, attempt.answer.values[index].places
-            if not (values and (own := values[index]) is not None and agrees(seen, own, places)):
+            own = values[index] if values else None
+            if own and way.id == "no-intercept" and len(seen or ()) < len(own) and 0 in own:
+                # A script that fits no intercept may print none.
+                seen = (*(seen or ())[: own.index(0)], 0, *(seen or ())[own.index(0) :])
+            if own is None or not agrees(seen, own, places):
                 return False
         return True
 
@@ -110,22 +119,39 @@ class Diagnosis:
 
     def plain_slips(self) -> None:
         for slip in slips.SLIPS:
-            if values := self._slipped(slip, self.attempts):
-                self.name(values, slip)
+            line = self.facts.habits.get(slip.habit, 0)
+            if (line or not slip.habit) and (values := self._slipped(slip, self.attempts)):
+                self.name(values, slip, line)
 
-    def slipped_by_habit(self, slip: slips.Slip) -> None:
-        line = self.facts.habits.get(slip.habit)
-        if line and (values := self._slipped(slip, self.attempts)):
-            self.name(values, slip, line)
+    def _cured(self, habit: str, attempts: Sequence[Attempt]) -> list[tuple[Attempt, Attempt]]:
+        """Each attempt beside the same run without a habit, if all of those finished."""
+        again = {id(a.case): a for a in self._remedied.get(habit, ()) if a.run.finished}
+        pairs = [(a, again[id(a.case)]) for a in attempts if id(a.case) in again]
+        return pairs if len(pairs) == len(attempts) else []
+
+    def rounded_early(self) -> None:
+        pairs = self._cured(slips.EARLY_ROUNDING.habit, self.attempts)
+        if values := [i for i in self.open if pairs and all(new.right[i] for _, new in pairs)]:
+            self.name(values, slips.EARLY_ROUNDING, self.facts.remedies[slips.EARLY_ROUNDING.habit])
 
     def unconverged(self) -> None:
+        """More steps must help, where they can be added. Otherwise the fit must be near."""
         slip, (visible, *hidden) = slips.NOT_CONVERGED, self.attempts
         # Other inputs converge at another rate, or not at all.
         attempts = [visible, *([a for a in hidden if a.case.responses_only] or hidden)]
-        values = self._slipped(slip, attempts)
-        if self._beta:  # What nears the answer is then the fit as a whole.
-            values = [index for index in self.open if index in self._beta] * self._near_fit(
-                attempts
+        group = [
+            index for index in self._moving(self.open) if index in self._beta or not self._beta
+        ]
+        pairs = self._cured(slip.habit, attempts)
+        if slip.habit in self._remedied and not pairs:
+            return  # More steps broke the script, so the loop was walking through its data.
+        if any(old.output != new.output for old, new in pairs):
+            values = group * all(
+                _error(new, group) <= 0.95 * _error(old, group) for old, new in pairs
+            )
+        else:
+            values = (
+                group * self._near_fit(attempts) if self._beta else self._slipped(slip, attempts)
             )
         if values and (line := self.facts.habits.get(slip.habit)):
             self.name(values, slip, line)
@@ -158,13 +184,25 @@ class Diagnosis:
             if index not in self._beta and rework().follows(self.attempts, index):
                 self.followed.add(index)
         self.open = [index for index in self.open if index not in self.followed]
-        for index in self._moving(self.open):
+        for index in self._moving(self.open)[:MOST_REWORKED]:
             if self._wrong_fit and index not in self._beta:
                 ways = (w for w in statistics if rework().follows(self.attempts, index, w))
                 if way := next(ways, None):
                     self.name([index], way)
                     continue
             group = tuple(sorted(self._beta)) if index in self._beta else (index,)
-            if index in self.open and all(other in self._moving(self.open) for other in group):
+            if set(self._moving(self.open)).issuperset(group):
                 for way in rework().pair(self.attempts, group):
                     self.name(group, way)
+
+
+def _error(attempt: Attempt, values: Sequence[int]) -> float:
+    """The largest miss among some values, beyond what rounding explains."""
+    misses = [0.0]
+    for index in values:
+        seen, value = numbers(attempt.found[index].items), attempt.answer.values[index]
+        if len(seen) != len(value.items):
+            return nan
+        if not attempt.right[index]:
+            misses += [abs(a - b) for a, b in zip(seen, numbers(value.items), strict=True)]
+    return nan if any(map(isnan, misses)) else max(misses)

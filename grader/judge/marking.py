@@ -20,7 +20,7 @@ Reworker = Callable[[], "Rework"]
 class Marking:
     def __init__(self, plan: Plan, trial: Trial, rework: Reworker | None) -> None:
         self.plan, self.facts, self.attempts = plan, trial.facts, trial.attempts
-        self.visible, self.rework = trial.attempts[0], rework
+        self.trial, self.visible, self.rework = trial, trial.attempts[0], rework
         self.statuses: list[Status] = []
         self.notes: list[Note] = []
         self.unexplained = False
@@ -59,15 +59,15 @@ class Marking:
 
     def _explain(self) -> None:
         from grader.judge.diagnosis import Diagnosis
-        from grader.judge.slips import EARLY_ROUNDING, TOO_FEW_DECIMALS
+        from grader.judge.slips import TOO_FEW_DECIMALS
 
         plan, visible = self.plan, self.visible
         finished = [a for a in self.attempts if a.case.answer and a.run.finished]
         complete = len(finished) == len(plan.cases)
-        doubted = Diagnosis(plan, self.facts, finished, self.having("unchecked") * complete)
+        doubted = Diagnosis(plan, self.trial, finished, self.having("unchecked") * complete)
         # A known mistake that the visible inputs happened to hide settles the doubt.
         doubted.single_mistakes()
-        doubted.slipped_by_habit(EARLY_ROUNDING)
+        doubted.rounded_early()
         for index in set(self.having("unchecked") * complete) - set(doubted.open):
             self.statuses[index] = "hidden"
         # The visible output is just what was asked, so fewer places are only a matter of form.
@@ -78,7 +78,7 @@ class Marking:
             self.statuses[index] = "format"
 
         reached = finished if doubted.notes else self._reached()
-        work = Diagnosis(plan, self.facts, reached, self.having("wrong", "hidden"))
+        work = Diagnosis(plan, self.trial, reached, self.having("wrong", "hidden"))
         for index in self.having("wrong", "missing"):
             if note := self._unchosen(index):
                 work.close([index], note)
@@ -90,10 +90,9 @@ class Marking:
             work.single_mistakes()
             work.exchanged()
             work.plain_slips()
+            work.rounded_early()
             if self.rework:
                 work.reworked(self.rework)
-            work.slipped_by_habit(EARLY_ROUNDING)
-            if self.rework:
                 work.unconverged()
         if frozen := [index for index in work.open if self._ignores_data(index)]:
             work.close(frozen, self._hardcoded(frozen))
@@ -104,7 +103,9 @@ class Marking:
         if work.open:
             self.unexplained = True
             work.notes.append((work.open[0], self._truths(work.open)))
-        self.notes = [note for _, note in sorted(work.notes, key=lambda n: (not n[1].id, n[0]))]
+        # A named mistake leads, since it may also be why another value is missing.
+        work.notes.sort(key=lambda pair: (not pair[1].id, pair[1].id == "missing-line", pair[0]))
+        self.notes = [note for _, note in work.notes]
         self.notes += [note for _, note in doubted.notes if note.id == TOO_FEW_DECIMALS.id]
         self.notes += self._asides(sorted(work.followed))
 

@@ -21,6 +21,9 @@ from reference.problems import Model
 
 MOST_PAIRS = 400
 MOST_NUDGED = 12
+MOST_KEPT = 2000
+PAIRS_BUDGET = 20_000
+"""Pairs tried, times the numbers that each reads and prints."""
 
 Change = Callable[[Model], Model]
 
@@ -30,6 +33,7 @@ class Rework:
         self._remember = remember
         self.plan, self.solver = plan, Solver(plan.exercise)
         self._pairs: dict[tuple[int, ...], list[tuple[Variant, Variant, Values | None]]] = {}
+        self._followed: dict[tuple[float, ...], Values | None] = {}
         self._lock = Lock()
 
     def _changed(self, ways: Sequence[Variant], model: Model) -> Model:
@@ -63,7 +67,13 @@ class Rework:
         """Whether a value is what the script's own coefficients give, with any further mistakes."""
 
         def value(attempt: Attempt, beta: Sequence[float]) -> Any:
-            values = self._values(attempt, lambda m: self._changed(ways, self._assuming(beta, m)))
+            key = id(attempt.case), *beta, *map(id, ways)
+            values = self._followed.get(key) or self._values(
+                attempt, lambda model: self._changed(ways, self._assuming(beta, model))
+            )
+            if len(self._followed) > MOST_KEPT:
+                self._followed.clear()
+            self._followed[key] = values
             return values and values[index]
 
         for attempt in attempts:
@@ -89,7 +99,9 @@ class Rework:
         """Two mistakes that together explain a group of values on every data set."""
         with self._lock:
             if group not in self._pairs:
-                orders = list(islice(self._orders(group), MOST_PAIRS))
+                orders = list(
+                    islice(self._orders(group), min(MOST_PAIRS, PAIRS_BUDGET // self.solver.size))
+                )
                 changes = (partial(self._changed, ways) for ways in orders)
                 table = self._remember(
                     group, lambda: [self._values(attempts[0], c) for c in changes]
@@ -159,6 +171,6 @@ def affects(plan: Plan, way: Variant, index: int) -> bool:
     for values, case in zip(way.values, plan.cases, strict=True):
         if values and case.answer:
             right = case.answer.values[index]
-            if not agrees(values[index], right.items, right.places):
+            if not agrees(values[index] or right.items, right.items, right.places):
                 return True
     return False

@@ -106,14 +106,15 @@ SLIPS = (
         _cut(lambda value: value.places),
         "{label} is cut off after {places} places, where it should be rounded.",
         "Use `round`, or a format such as `:.{places}f`.",
+        habit="cuts",
     ),
     TOO_FEW_DECIMALS,
 )
 
 EARLY_ROUNDING = Slip(
     "early-rounding",
-    _within(0.02),
-    "{label} is close, but it was computed from a value that had already been rounded.",
+    lambda *_: True,
+    "{label} was computed from a value that had already been rounded. Without that, it is right.",
     "Keep every digit while you compute, and round only as you print.",
     habit="rounds-early",
 )
@@ -121,7 +122,7 @@ EARLY_ROUNDING = Slip(
 NOT_CONVERGED = Slip(
     "not-converged",
     _within(0.25),
-    "{label} is near the answer but has not reached it: the iteration stopped too soon.",
+    "{label} is on its way to the answer, but the iteration stopped too soon.",
     "Let it run until the change in each step is far smaller than the last printed place.",
     habit="iterates",
 )

@@ -14,6 +14,8 @@ from grader.output.matching import Matching
 from grader.output.precision import agrees
 from grader.output.tokens import Token, items, normalised, tokenize
 
+MOST_SEARCHED = 8000
+NUMBERING = re.compile(r"(?m)^ *\(?\d{1,2}[.)] +")
 FRACTION = re.compile(r"(?<![\w.])(\d{1,40})/([1-9]\d{0,39})(?![\w./])")
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
@@ -31,6 +33,9 @@ def locate(
 ) -> Printed:
     """`synonyms` maps the keys of other labels to those of the answer, as `slope` to `beta1`."""
     text = normalised(stdout)
+    # The search below is slow, and an answer amid a flood is at one end of it.
+    if len(text) > 2 * (room := MOST_SEARCHED + 4 * len(answer.text)):
+        text = f"{text[:room]}\n{text[-room:]}"
     if "{" in answer.text:
         text = _in_expected_order(text, answer.text)
     wanted = _tokens(answer.text)
@@ -61,6 +66,7 @@ def _respellings(text: str) -> Iterator[str]:
     yield FRACTION.sub(lambda match: repr(int(match[1]) / int(match[2])), text)
     yield THOUSANDS.sub("", text)
     yield DECIMAL_COMMA.sub(".", text)
+    yield NUMBERING.sub("", text)
     yield COLOUR.sub("", text)
 
 

@@ -4,19 +4,22 @@ Labels decide where they are there. The rest are matched by value, which is fair
 output holds few enough other numbers that a right one cannot be a guess.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, islice, pairwise, takewhile
+from math import isfinite
 
 from msgspec import Struct
 
 from grader.output.answer import Answer, Value, given_numbers
 from grader.output.found import Found, text_of
 from grader.output.groups import OPERATORS, Group, groups, key_of
-from grader.output.precision import agrees, numbers
+from grader.output.precision import agrees, numbers, tolerance
 from grader.output.tokens import Token
 
 SPARE_UNDER_ONE_LABEL = 2
 SPARE_IN_ALL = 200
+WIDEST_TABLE = 8
 
 
 class Cell(Struct, eq=False):
@@ -43,7 +46,7 @@ class Matching:
         self.values = {i: v for i, v in enumerate(answer.values) if v.numeric and v.items}
         given = given_numbers(wanted, answer.values)
         self.expected = groups(wanted, answer.text, given)
-        self.keys = [group.key for group in self.expected]
+        self.keys = {group.key for group in self.expected}
         self.chosen: dict[int, list[Cell]] = {}
         self.guessed: set[int] = set()
         self.cells: list[Cell] = []
@@ -59,6 +62,21 @@ class Matching:
                     self.cells.append(Cell(number, tokens[at], at, group, len(self.cells)))
             key = group.key if group.key in self.keys else synonyms.get(group.key, group.key)
             self.by_key.setdefault(key, []).append(self.cells[start:])
+        self._groups = {at: group for group in self.expected for at in group.tokens}
+        self._alike: dict[str, list[Group]] = {}
+        for group in self.expected:
+            self._alike.setdefault(group.key, []).append(group)
+        if {"intercept", "slope"} <= synonyms.keys():
+            self._read_equation(synonyms["intercept"], synonyms["slope"])
+
+    def _read_equation(self, intercept: str, slope: str) -> None:
+        """In `y = 1.8x + 1.3`, the x says which number is which."""
+        for run in [run for runs in self.by_key.values() for run in runs if len(run) == 2]:
+            by_term = {len(_term(self.tokens, cell.at)): cell for cell in run}
+            is_sum = "+" in (token.text for token in self.tokens[run[0].at : run[1].at])
+            if is_sum and by_term.keys() == {0, 1}:
+                self.by_key.setdefault(intercept, [[by_term[0]]])
+                self.by_key.setdefault(slope, [[by_term[1]]])
 
     def found(self, like: Sequence[Found]) -> dict[int, Found]:
         """`like` is what was found in the same script's output on other data."""
@@ -110,9 +128,10 @@ class Matching:
                 if by_term.keys() == set(terms):
                     return [[by_term[term] for term in terms]]
         runs = [run for run in self.by_key.get(group.key, []) if len(run) == size and group.key]
-        alike = [other for other in self.expected if other.key == group.key]
+        alike = self._alike[group.key]
         if len(alike) > 1:
-            return [runs[alike.index(group)]] if len(runs) == len(alike) else []
+            nth = bisect_left(alike, group.tokens, key=lambda other: other.tokens)
+            return [runs[nth]] if len(runs) == len(alike) else []
         # A line in just the expected form is the answer, and the others only mention it.
         form = _line_form(self.wanted, group.tokens[0])
         exact = [run for run in runs if _line_form(self.tokens, run[0].at) == form]
@@ -129,16 +148,20 @@ class Matching:
         return is_count or after[0].text == "%"
 
     def _by_value(self) -> None:
-        matched = []
+        matched, claimed = [], {cell for run in self.chosen.values() for cell in run}
+        ordered = sorted((c for c in self.cells if isfinite(c.number)), key=lambda c: c.number)
         for index, value in sorted(self._open().items(), key=lambda pair: -len(pair[1].items)):
-            if run := _search(value, self._spare()):
+            if run := _search(value, self.cells, ordered, claimed):
                 self.chosen[index] = run
+                claimed.update(run)
                 matched.append(index)
-        # Values with no label of their own are known only by their order.
+        # Values that have no label of their own on either side are known only by their order.
         for first, second in pairwise(sorted(matched)):
-            keys = {self._group_of(index).key for index in (first, second)}
-            if len(keys) == 1 and self.chosen[first][0].position > self.chosen[second][0].position:
-                for index in (i for i in matched if self._group_of(i).key in keys):
+            one, other = self.chosen[first][0], self.chosen[second][0]
+            key = self._group_of(first).key
+            unnamed = key == self._group_of(second).key and one.group.key == other.group.key
+            if unnamed and one.position > other.position:
+                for index in (i for i in matched if self._group_of(i).key == key):
                     del self.chosen[index]
                 matched = [index for index in matched if index in self.chosen]
                 break
@@ -149,8 +172,7 @@ class Matching:
         self.guessed.update(i for i in matched if _has_rivals(self.chosen[i][0], spare, self.keys))
 
     def _group_of(self, index: int) -> Group:
-        start = self.values[index].span[0]
-        return next((g for g in self.expected if start in g.tokens), Group("", "", [], 0))
+        return self._groups.get(self.values[index].span[0]) or Group("", "", [], 0)
 
     def _is_labelled_as(self, index: int, other: int) -> bool:
         """Whether a value's number stands under a rewording of another's label, and not its own."""
@@ -206,17 +228,23 @@ def _deal(values: dict[int, Value], cells: list[Cell]) -> dict[int, list[Cell]]:
     return {index: [next(rest) for _ in value.items] for index, value in values.items()}
 
 
-def _search(value: Value, cells: list[Cell]) -> list[Cell]:
-    size = len(value.items)
-    starts = [
-        start
-        for start, cell in enumerate(cells)
-        if agrees((cell.number,), value.items[:1], value.places)
-    ]
-    # A number that stands alone is a likelier answer than one inside a printed array.
-    starts.sort(key=lambda start: len(cells[start].token.numbers) != size)
-    runs = (cells[start : start + size] for start in starts[:SPARE_IN_ALL])
-    return next((run for run in runs if _fits(run, value)), [])
+def _search(value: Value, cells: list[Cell], ordered: list[Cell], claimed: set[Cell]) -> list[Cell]:
+    """Unclaimed numbers that are the value: in a row, or else down a column of a table."""
+    size, (first, *_) = len(value.items), numbers(value.items)
+    reach = tolerance(first, value.places)
+    low = bisect_left(ordered, first - reach, key=lambda cell: cell.number)
+    near = takewhile(lambda cell: cell.number <= first + reach, ordered[low : low + SPARE_IN_ALL])
+
+    def doubt(cell: Cell) -> tuple[bool, bool, int]:
+        """The likeliest goes on from the last value in its array, or else stands alone."""
+        before = cells[cell.position - 1]
+        goes_on = before in claimed and before.token is cell.token
+        return not goes_on, len(cell.token.numbers) != size, cell.position
+
+    starts = sorted(near, key=doubt)
+    steps = range(1, WIDEST_TABLE + 1 if size > 1 else 2)
+    runs = (cells[c.position : c.position + size * step : step] for step in steps for c in starts)
+    return next((run for run in runs if claimed.isdisjoint(run) and _fits(run, value)), [])
 
 
 def _are_guesses(tries: list[list[Cell]], value: Value) -> bool:
@@ -233,25 +261,33 @@ def _are_guesses(tries: list[list[Cell]], value: Value) -> bool:
     return not (len(tries) > 3 and settling and errors[-2] <= max(errors) / 4)
 
 
-def _has_rivals(cell: Cell, spare: list[Cell], keys: list[str]) -> bool:
+def _has_rivals(cell: Cell, spare: list[Cell], keys: set[str]) -> bool:
     """Whether a right number was found among others that are offered for the same thing."""
 
     def stem(group: Group) -> str:
         return key_of("".join(group.label.split()[:1])).rstrip("0123456789")
 
+    if len(spare) > SPARE_IN_ALL:
+        return True
     others = [
         other
         for other in spare
         if not any(agrees((other.number / scale,), (cell.number,), 2) for scale in (1, 100))
     ]
     is_expected = bool(cell.group.key) and cell.group.key in keys
-    if any(
-        other.group is cell.group or (is_expected and other.group.key == cell.group.key)
-        for other in others
-    ):
-        return True
+    for other in others:
+        # Beside an array, as in what `lstsq` returns, other numbers are other things.
+        beside = other.group is cell.group and "array" not in (cell.token.kind, other.token.kind)
+        if (
+            beside
+            or other.token is cell.token
+            or (is_expected and other.group.key == cell.group.key)
+        ):
+            return True
     own = stem(cell.group)
-    alike = [o for o in others if o.token.kind == "number" and stem(o.group) == own]
+    alike = [
+        o for o in others if o.token.kind == cell.token.kind == "number" and stem(o.group) == own
+    ]
     # A bare whole number is too easily printed by chance, as by a script that echoes its data.
     most = 0 if not own and cell.token.text.lstrip("-").isdigit() else SPARE_UNDER_ONE_LABEL
-    return len(alike) > most or len(spare) > SPARE_IN_ALL
+    return len(alike) > most

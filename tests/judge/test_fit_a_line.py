@@ -49,6 +49,8 @@ def test_each_public_mistake_is_written_in_two_ways(mistake):
         ("unexplained-share--and-uncentred-total", {"unexplained-share", "uncentred-total"}, 2),
         ("no-intercept", {"no-intercept"}, 1),
         ("other--own-line", set(), 1),
+        ("other--near-miss-beside-a-round", set(), 1),
+        ("no-intercept--slope-alone", {"no-intercept", "missing-line"}, 1),
         ("other--right-by-luck", set(), 2),
         ("hardcoded", {"hardcoded"}, 0),
     ],
@@ -146,3 +148,11 @@ def test_a_fault_of_the_grader_is_ungraded_and_not_zero(grade, fit_a_line, monke
     result = grade(fit_a_line.solution)
     assert (result.verdict, result.score) == ("ungraded", None)
     assert grader.result.exit_status({"passed", "ungraded"}) == 2
+
+
+def test_without_answers_a_script_that_merely_tracks_the_data_goes_to_review(
+    grade, spec, fit_a_line
+):
+    keys = "title", "data", "starter", "expected_stdout"
+    exercise = spec(msgspec.json.encode({key: getattr(fit_a_line, key) for key in keys}).decode())
+    assert grade(fixture("wrong/other--tracks-the-data"), exercise).verdict == "review"

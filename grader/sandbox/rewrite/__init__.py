@@ -14,6 +14,7 @@ from typing import Any
 from grader.sandbox.rewrite import replace
 from grader.sandbox.rewrite.habits import habits
 from grader.sandbox.rewrite.readings import readings
+from grader.sandbox.rewrite.remedies import remedies
 from grader.sandbox.rewrite.sites import Item, find_sites
 from grader.sandbox.rewrite.survey import Place, Survey
 from grader.sandbox.rewrite.uses import uses
@@ -48,7 +49,7 @@ class Script:
         for tree in self._trees.values():
             survey.read(tree)
         self._sites = find_sites(survey, list(self._items.values()), probe.get("answers", ()))
-        self._checks = survey.checks
+        self._checks, self._remedies = survey.checks, list(remedies(survey))
         ways = readings(self._sites, has_checks=bool(survey.checks))
         swapped = {leaf for index in ways[0]["sites"] for leaf in self._sites[index].leaves}
         literals = [leaf.value for leaf in survey.leaves if leaf not in swapped] + survey.quoted
@@ -59,12 +60,14 @@ class Script:
             "retyped": {site.item.name: site.line for site in self._sites if site.retyped},
             "literals": [value for value in literals[:MOST_LITERALS] if abs(value) < 1e300],
             "loops": loops[:MOST_LITERALS],
-            "habits": habits(survey, main, {site.places[0].target for site in self._sites}),
+            "habits": habits(survey, {site.places[0].target for site in self._sites}),
+            "remedies": {name: at.get().lineno for name, at, _ in reversed(self._remedies)},
             "uses": uses(main, list(self._trees.values()), probe.get("names", ())),
         }
 
         places = [place for site in self._sites for place in site.places]
-        for place in dict.fromkeys(places + [place for place, _ in survey.checks]):
+        places += [place for place, _ in self._checks] + [place for _, place, _ in self._remedies]
+        for place in dict.fromkeys(places):
             _hook(place)
         self.code: CodeType = compile(main, filename, "exec", dont_inherit=True)
 
@@ -74,13 +77,19 @@ class Script:
         return code
 
     def begin(self, swap: dict[str, Any]) -> dict[str, Any]:
-        """The builtins for a run on `swap["data"]`, read as `swap["reading"]` of the facts."""
+        """The builtins for a run on `swap["data"]`, read as `swap["reading"]` of the facts.
+
+        `swap["remedy"]` names a habit to undo.
+        """
         changes: dict[int, Callable[[Any], Any]] = {}
-        if swap:
+        if "data" in swap:
             reading = self.facts["readings"][swap["reading"]]  # type: ignore[index]
             changes = replace.changes([self._sites[i] for i in reading["sites"]], swap["data"])
             if reading["unchecked"]:
                 changes.update((place.key, partial(_always, to)) for place, to in self._checks)
+        changes.update(
+            (at.key, how) for name, at, how in self._remedies if name == swap.get("remedy")
+        )
         return {HOOK: lambda key, value: changes[key](value) if key in changes else value}
 
 

@@ -24,10 +24,11 @@ def readings(sites: list[Site], *, has_checks: bool) -> list[dict[str, Any]]:
     def rivals(index: int) -> set[int]:
         return {other for other in likely if sites[other].item is sites[index].item} - {index}
 
-    named = {i for i in likely if sites[i].named or not any(sites[j].named for j in rivals(i))}
+    has_name = {sites[index].item for index in likely if sites[index].named}
+    named = {index for index in likely if sites[index].named or sites[index].item not in has_name}
     ways = [likely, named, set(every)]
-    ways += [likely - {index} for index in sorted(likely) if rivals(index)]
-    for index in sorted(every - likely):
+    ways += [likely - {index} for index in sorted(likely)[: 4 * MOST_READINGS] if rivals(index)]
+    for index in sorted(every - likely)[:MOST_READINGS]:
         ways += [likely | {index}, (likely - rivals(index)) | {index}]
     ways.insert(3, {index for index in likely if sites[index].firm} or likely)
 

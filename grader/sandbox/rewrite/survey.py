@@ -7,6 +7,7 @@ from typing import Any
 
 NUMBER = re.compile(r"(?<![\w.^])-?(?:\d{1,40}\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?!\w)")
 RANGES = {"range", "arange", "linspace"}
+SHAPERS = {"ones", "zeros", "empty", "eye"}
 ROUNDERS = {"round", "around"}
 DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.Set)
 # Nothing under these is data, and a pattern may not hold a call.
@@ -94,6 +95,8 @@ class Survey:
                 self.calls.append((name, node, statement))
                 if name in RANGES:
                     self.ranges.append(Place(holder, at, statement, target))
+                    continue
+                if name in SHAPERS:
                     continue
                 if name in ROUNDERS and node.args and number(node.args[-1]) in range(16):
                     stack += [(node.args, 0, statement, target, within)] * (len(node.args) > 1)

@@ -1,0 +1,11 @@
+import numpy as np
+
+x = np.array([0., 1., 2., 3.])
+y = np.array([1., 4., 4., 7.])
+A = np.column_stack([np.ones_like(x), x])
+beta = np.zeros(2)
+for _ in range(10):
+    beta -= 0.002 * A.T @ (A @ beta - y)
+print(f"beta0={round(beta[0], 4)}, beta1={round(beta[1], 4)}")
+r2 = 1 - np.sum((y - A @ beta) ** 2) / np.sum((y - y.mean()) ** 2)
+print(f"R^2: {round(r2, 4)}")

@@ -1,0 +1,9 @@
+import numpy as np
+
+x = np.array([0., 1., 2., 3.])
+y = np.array([1., 4., 4., 7.])
+A = np.column_stack([np.ones_like(x), x])
+beta = np.linalg.solve(A.T @ A, A.T @ y)
+print(f"y = {beta[0]:.4f}x + {beta[1]:.4f}")
+r2 = 1 - np.sum((y - A @ beta) ** 2) / np.sum((y - y.mean()) ** 2)
+print(f"R^2: {round(r2, 4)}")
