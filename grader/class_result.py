@@ -81,12 +81,12 @@ class Alike(Struct, frozen=True):
 
 
 class Move(Struct, frozen=True):
-    """A score that differs from the last run's."""
+    """A score that differs from the last run's, or a student who has come or gone."""
 
     student: str
     exercise: str
-    before: float | None
-    after: float | None
+    before: float | Literal["not listed"] | None
+    after: float | Literal["not listed"] | None
 
 
 class ClassResult(Struct, frozen=True, kw_only=True):

@@ -14,6 +14,7 @@ from grader.intake.dates import read_time
 from grader.spec.catalog import SUFFIXES, catalog, spec_in
 from grader.spec.exercise import Exercise
 from grader.spec.loading import load
+from grader.text import printable
 
 T = TypeVar("T")
 
@@ -58,6 +59,8 @@ class Assignment(Struct, frozen=True):
 def load_assignment(name: str | Path, given: Terms | None = None) -> Assignment:
     """One exercise, a folder of them, or an assignment file. `given` wins over the file's terms."""
     given = given or Terms()
+    if given.points is not None and not 0 < given.points <= 10**6:
+        raise GraderError(f"--points: {given.points} is not a number above 0 and up to 1,000,000")
     policy = _policy(given, lambda key, cause: f"--{key[0].replace('_', '-')}: {cause}")
     path = Path(name)
     inside = [file for suffix in SUFFIXES if (file := path / f"assignment{suffix}").is_file()]
@@ -76,7 +79,7 @@ def load_assignment(name: str | Path, given: Terms | None = None) -> Assignment:
         raise SpecError(f"{file}: has two exercises named {twice}")
     if not (weight := sum(part.weight for part in parts)):
         raise SpecError(f"{file}: has no exercise that is worth any points")
-    title = parts[0].exercise.title if len(parts) == 1 else path.resolve().stem
+    title = parts[0].exercise.title if len(parts) == 1 else printable(path.resolve().stem)
     return Assignment(given.title or title, tuple(parts), given.points or weight, policy, given)
 
 

@@ -23,38 +23,45 @@ class User(msgspec.Struct):
 
 
 class Metadata(msgspec.Struct):
-    created_at: str = ""
-    users: list[User] = []
+    created_at: str | None = None
+    users: list[User] | None = None
 
 
 def student_of(root: Path) -> Student:
     """The first submitter, whose data a group shares. An instructor's test run has none."""
     path = root / "submission_metadata.json"
-    metadata = (
-        msgspec.json.decode(path.read_bytes(), type=Metadata) if path.exists() else Metadata()
-    )
+    try:
+        metadata = msgspec.json.decode(path.read_bytes() if path.exists() else b"{}", type=Metadata)
+        submitted = read_time(metadata.created_at) if metadata.created_at else None
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise GraderError(f"{path.name}: cannot read it: {error}") from None
     user = metadata.users[0] if metadata.users else User()
     return Student(
         user.name or "student",
         email=user.email or "",
         sis_id=str(user.sid or ""),
-        submitted=read_time(metadata.created_at) if metadata.created_at else None,
+        submitted=submitted,
     )
 
 
-def main(root: Path, visibility: str, sandbox: bool) -> None:
+def graded(root: Path, visibility: str, sandbox: bool) -> bytes:
     assignment = load_assignment(root / "source")
     (work,) = enrol(assignment, root / "submission", student=student_of(root)).works
     with Grader(sandbox, jobs=1, private=[root / "submission", root / "results"]) as grader:
         results = marking.marked(assignment, work, grader.grade, sandbox)
+    return gradescope.render(results, marking.scales(assignment), visibility)
+
+
+def main(root: Path, visibility: str, sandbox: bool) -> None:
+    try:
+        report = graded(root, visibility, sandbox)
+    except (GraderError, OSError) as error:
+        # Only instructors see this stream, and a spec's error may quote its answers.
+        print(f"Error: {error}", file=sys.stderr)
+        report = gradescope.failure()
     (root / "results").mkdir(exist_ok=True)
-    report = gradescope.render(results, marking.scales(assignment), visibility)
     write_atomically(root / "results" / "results.json", report)
 
 
 if __name__ == "__main__":
-    try:
-        main(Path(sys.argv[1]), sys.argv[2], sys.argv[3] == "confined")
-    except GraderError as error:
-        # With no results, Gradescope reports a failed run and shows the instructor this.
-        sys.exit(f"Error: {error}")
+    main(Path(sys.argv[1]), sys.argv[2], sys.argv[3] == "confined")

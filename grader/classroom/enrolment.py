@@ -10,12 +10,14 @@ from grader.class_result import Listed, Platform, Student
 from grader.classroom.assignment import Assignment
 from grader.classroom.late import days_late
 from grader.classroom.overrides import Ruling, read_overrides
-from grader.classroom.people import Member, finder, members
+from grader.classroom.people import Member, enrolled_in, finder, members
 from grader.errors import GraderError
 from grader.intake.candidates import Unchosen
-from grader.intake.choose import Chosen, Target, choose, listing, target
-from grader.intake.layout import Download, Handin, recognise
+from grader.intake.choose import Chosen, choose, listing
+from grader.intake.layout import Download, Handin, canvas_people, recognise
+from grader.intake.names import OTHER_ARCHIVE, stem
 from grader.intake.roster import Roster, read_roster
+from grader.intake.targets import Target, target
 from grader.intake.tree import list_files
 from grader.result import Note
 from grader.text import clipped
@@ -64,17 +66,16 @@ def enrol(
         download = Download("folder", [Handin([student], list_files(submissions, leave))], [])
     else:
         files = list_files(submissions, [*leave, *(Path(e.folder) for e in exercises)])
-        download = recognise(files, [exercise.id for exercise in exercises])
-    if all(handin.doubtful for handin in download.handins) and not roster:
-        refused = "".join(f" {f.path} {f.refused}." for f in download.strays[:3] if f.refused)
-        raise GraderError(f"{submissions}: found no submissions.{refused}")
+        download = recognise(files, _exercise_names(assignment), enrolled_in(roster))
+    everyone = members(download, roster)
+    if not any(member.handin for member in everyone):
+        raise GraderError(f"{submissions}: found no submissions.{_why_none(download)}")
     personal = next((exercise.id for exercise in exercises if exercise.per_student), None)
     if personal and not roster and download.platform in ("Canvas", "Moodle"):
         raise GraderError(
             f"{personal} gives each student their own data, and a {download.platform} download "
             "does not hold the ids that students know. Give --roster too."
         )
-    everyone = members(download, roster)
     find = finder(everyone)
     extensions: dict[str, datetime] = {}
     for name, time in policy.extensions.items():
@@ -102,7 +103,8 @@ def enrol(
     works = []
     for member in everyone:
         ruled = rulings.get(member.label, {})
-        choices, own = _choices(member, targets, ruled)
+        known = student or member.enrolled or member.student.id or member.student.email
+        choices, own = _choices(member, targets, ruled, "" if known else member.alias)
         listed += [structs.replace(file, student=member.label) for file in own]
         for at, exercise in enumerate(exercises):
             if exercise.per_student and not member.data_id and isinstance(choices[at], Chosen):
@@ -116,15 +118,37 @@ def enrol(
     return Enrolment(download.platform, roster, works, listed, notices)
 
 
+def _exercise_names(assignment: Assignment) -> dict[str, str]:
+    """The id for each name that picks out one exercise: its own, and that of its `file`."""
+    words = [stem(part.file).strip("*_- ") for part in assignment.parts]
+    names = {part.exercise.id: part.exercise.id for part in assignment.parts}
+    for word, part in zip(words, assignment.parts, strict=True):
+        if words.count(word) == 1 and len(word) > 1 and not word.isdigit():
+            names.setdefault(word, part.exercise.id)
+    return names
+
+
+def _why_none(download: Download) -> str:
+    files = download.strays + [file for handin in download.handins for file in handin.files]
+    causes = [f" {file.path} {file.refused}." for file in files if file.refused]
+    causes += [
+        f" {file.path} is a {found[0]} archive, and only zips are read. Unpack it first."
+        for file in files
+        if (found := OTHER_ARCHIVE.search(file.path))
+    ]
+    return "".join(causes[:3])
+
+
 def _choices(
-    member: Member, targets: list[Target], rulings: dict[str, Ruling]
+    member: Member, targets: list[Target], rulings: dict[str, Ruling], folder: str
 ) -> tuple[list[Chosen | Unchosen], list[Listed]]:
     picks = {id: ruling for id, ruling in rulings.items() if ruling.override.file}
     files = member.handin.files if member.handin else []
     if member.student.has_work and not files:
         return [Unchosen("review", NOT_DOWNLOADED)] * len(targets), []
     try:
-        return choose(files, targets, {id: ruling.override.file for id, ruling in picks.items()})
+        picked = {id: ruling.override.file for id, ruling in picks.items()}
+        return choose(files, targets, picked, folder)
     except LookupError as error:
         exercise, cause = error.args
         raise GraderError(f"{picks[exercise].where}{cause}") from None
@@ -147,6 +171,13 @@ def _notices(
         )
     if platform == "Canvas" and not any(member.student.id for member in present):
         notices.append("This download is anonymous, and Canvas imports no grades for one.")
+    elif platform == "Canvas":
+        if unknown := [m.label for m in present if not (m.student.id or m.student.login)]:
+            names = clipped(", ".join(unknown), 300)
+            notices.append(f"Left out of canvas.csv, with no id: {names}. A --roster can give one.")
+    elif platform == "folder" and (odd := [m.alias for m in present if canvas_people([m.alias])]):
+        names = clipped(", ".join(odd), 300)
+        notices.append(f"Named as on Canvas, but the rest is not a Canvas download: {names}.")
     untimed = [member.label for member in present if not member.student.submitted]
     if platform == "Canvas":
         if policy.penalty and any(m.handin and m.handin.late for m in present) and untimed:

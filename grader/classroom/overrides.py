@@ -87,4 +87,7 @@ def overridden(result: Result, override: Override) -> Result:
         f"{reason}: {override.comment.strip()}" if override.comment else reason,
         round((score or 0) - (result.score or 0), 4),
     )
+    if result.score is None and score is not None:  # there is no decision left to wait for
+        headline = [structs.replace(note, next_step="") for note in result.notes[:1]]
+        result = structs.replace(result, notes=(*headline, *result.notes[1:]))
     return structs.replace(result, score=score, adjustments=(*result.adjustments, change))

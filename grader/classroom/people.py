@@ -10,8 +10,8 @@ from msgspec import Struct, structs
 
 from grader.class_result import Platform, Student
 from grader.errors import GraderError
-from grader.intake.layout import Download, Handin
-from grader.intake.names import folded
+from grader.intake.layout import Download, Enrolled, Handin
+from grader.intake.names import folded, is_own_name
 from grader.intake.roster import Roster
 
 DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -38,7 +38,11 @@ def members(download: Download, roster: Roster | None) -> list[Member]:
             "or post the grades to lift anonymity and download again."
         )
     same_ids = roster is not None and roster.platform == download.platform != "folder"
-    matches = _match([student for student, _ in entries], rows, same_ids)
+    matches, fits = _match([student for student, _ in entries], rows, same_ids)
+    holders = {row: entries[at][0].name for at, row in matches.items()}
+    for at, options in fits.items():
+        if at not in matches and not entries[at][1].doubtful:
+            _refuse_to_guess(entries[at][0], [(rows[n], holders.get(n)) for n in sorted(options)])
     if rows and not matches and any(not handin.doubtful for _, handin in entries):
         raise GraderError(
             f"nobody in the download is on the roster: the download has {entries[0][0].name}, "
@@ -59,6 +63,20 @@ def members(download: Download, roster: Roster | None) -> list[Member]:
         if at not in present
     ]
     return sorted(_told_apart(found), key=lambda member: (member.label.casefold(), member.label))
+
+
+def enrolled_in(roster: Roster | None) -> Enrolled:
+    keys = {key for row in (roster.students if roster else ()) for key in _known_as(row)}
+
+    def enrolled(name: str) -> bool:
+        # Clones are named `assignment-login`, and `1.py` or `main.py` says nothing of its author.
+        return bool(keys) and any(
+            not keys.isdisjoint((_id(part), folded(part)))
+            and (len(part) > 2 if part.isdigit() else not is_own_name(part, ()))
+            for part in (name, name.partition("-")[2])
+        )
+
+    return enrolled
 
 
 def finder(everyone: Sequence[Member]) -> Callable[[str], Member]:
@@ -119,10 +137,27 @@ def _names(student: Student) -> set[str]:
     return {"".join(words[at:] + words[:at]) for at in range(len(words))} - {""}
 
 
-def _match(found: list[Student], rows: list[Student], same_ids: bool) -> dict[int, int]:
-    """The roster's row for each student found, where a key picks out exactly one of each."""
+def _refuse_to_guess(own: Student, options: list[tuple[Student, str | None]]) -> None:
+    """`options` are the rows that an unmatched student fits, and who was matched with each."""
+    if all(holder for _, holder in options) and (own.id or own.email):
+        return  # a namesake whom the platform tells apart
+    rows = " or ".join(row.name + (f" (as could `{by}`)" if by else "") for row, by in options[:4])
+    others = " (as could another)" if len(options) == 1 and not options[0][1] else ""
+    raise GraderError(
+        f"`{own.name}` could be the roster's {rows}{others}. Keep each student's work under "
+        "their username alone, or give the roster the download's ids."
+    )
+
+
+def _match(
+    found: list[Student], rows: list[Student], same_ids: bool
+) -> tuple[dict[int, int], dict[int, set[int]]]:
+    """The roster's row for each student found, where a key picks out exactly one of each.
+
+    Also gives the rows that each first fitted, whether or not that settled it.
+    """
     if not rows:
-        return {}
+        return {}, {}
     # Clones are often named `assignment-login`.
     starts = Counter(one.name[: m.end()] for one in found for m in re.finditer("[-_]", one.name))
     prefix = max(
@@ -145,19 +180,24 @@ def _match(found: list[Student], rows: list[Student], same_ids: bool) -> dict[in
             (lambda one: set() if one.id else _names(one) | {_id(one.name)}, _known_as),
         ]
     matches: dict[int, int] = {}
+    fits: dict[int, set[int]] = {}
     for own_keys, row_keys in rules:
         taken = set(matches.values())
         index = defaultdict(set)
         for at, row in enumerate(rows):
-            for key in () if at in taken else row_keys(row) - {""}:
+            for key in row_keys(row) - {""}:
                 index[key].add(at)
         claims = defaultdict(list)
         for at, one in enumerate(found):
-            options = () if at in matches else [index[k] for k in own_keys(one) if k in index]
-            if options and all(len(option) == 1 and option == options[0] for option in options):
-                claims[min(options[0])].append(at)
+            keys = () if at in matches else own_keys(one)
+            if options := {row for key in keys for row in index.get(key, ())}:
+                fits.setdefault(at, options)
+                if len(options) == 1 and not options & taken:
+                    claims[min(options)].append(at)
         matches |= {ats[0]: row for row, ats in claims.items() if len(ats) == 1}
-    return matches
+        if len(matches) == len(found):
+            break
+    return matches, fits
 
 
 def _known_as(row: Student) -> set[str]:

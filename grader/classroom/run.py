@@ -20,6 +20,8 @@ from grader.classroom.similarity import alike
 from grader.errors import GraderError
 from grader.files import write_atomically
 from grader.intake.choose import Chosen
+from grader.intake.names import SCRIPT
+from grader.intake.tree import STATE, is_zip, list_files
 from grader.reports import class_page, gradebook, html, junit
 from grader.result import Result
 from grader.spec.exercise import Exercise
@@ -82,8 +84,10 @@ def grade_class(
     """
     if not isinstance(assignment, Assignment):
         assignment = load_assignment(assignment)
+    if "" in (submissions, out):
+        raise GraderError("the paths of the submissions and of the reports cannot be empty")
     submissions, out = Path(submissions), Path(out)
-    if submissions.resolve() in (out.resolve(), out.resolve() / "students"):
+    if _is_mixed(submissions.resolve(), out.resolve()):
         raise GraderError(f"{out}: reports would be mixed with submissions. Choose another --out.")
     own_overrides = out / "overrides.yaml"
     if overrides is None and own_overrides.exists():
@@ -117,12 +121,7 @@ def grade_class(
             sandboxed=sandbox,
             sheet=enrolment.roster.sheet if enrolment.roster else None,
         )
-        moves = tuple(
-            Move(*key, before[key], result.score)
-            for result in graded.results
-            if before
-            and before.get(key := (result.student, result.exercise), result.score) != result.score
-        )
+        moves = _moves(before, graded.results) if before else ()
         reports = {"index.html": class_page.render, "junit.xml": junit.render}
         inputs = sha256(_version(assignment) + encode(graded)).digest()
         for name, render in (reports | gradebook.reports(graded)).items():
@@ -133,6 +132,29 @@ def grade_class(
         if overrides is None and not own_overrides.exists():
             write_atomically(own_overrides, BLANK)
     return Graded(graded, reused, moves, tuple(kept))
+
+
+def _is_mixed(submissions: Path, out: Path) -> bool:
+    """Whether `out` holds anyone's work, which grading would then pass over."""
+    if submissions in (out, out / "students"):
+        return True
+    if not (out.is_dir() and out.is_relative_to(submissions)):
+        return False
+    files = [file for file in list_files(out) if not file.ignored]
+    if (out / STATE).exists():
+        return any(SCRIPT.search(file.name) or is_zip(file) for file in files)
+    return not all(
+        file.name.endswith(("/", ".html", ".csv", ".json", ".xml", ".yaml")) for file in files
+    )
+
+
+def _moves(before: dict[tuple[str, str], float | None], results: list[Result]) -> tuple[Move, ...]:
+    after = {(result.student, result.exercise): result.score for result in results}
+    moves = (
+        Move(*key, before.get(key, "not listed"), after.get(key, "not listed"))
+        for key in after | before
+    )
+    return tuple(move for move in moves if move.before != move.after)
 
 
 def _version(assignment: Assignment) -> bytes:

@@ -1,6 +1,7 @@
 """`grader grade`: a class's download in, its reports and gradebooks out."""
 
 import os
+import re
 import signal
 import sys
 from collections import Counter
@@ -14,24 +15,39 @@ import click
 from grader.classroom.assignment import Terms, load_assignment
 from grader.classroom.run import Graded, Progress, grade_class
 from grader.cli.options import no_sandbox
-from grader.reports import github, wording
+from grader.reports import github, gradebook, wording
 from grader.reports.terminal import coloured, render_text, wrapped
 from grader.result import exit_status
 from grader.text import clipped
 
 MOST_ROWS = 8
-PATH = click.Path(path_type=Path)
+
+
+def _given(text: str) -> str:
+    """An unset shell variable must not stand for the current folder, or for no student."""
+    if not text:
+        raise ValueError("it is empty")
+    return text
+
+
+def _path(text: str) -> Path:
+    return Path(_given(text))
 
 
 @click.command()
-@click.argument("exercise")
-@click.argument("submissions", type=PATH)
-@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the reports.")
+@click.argument("exercise", type=_given)
+@click.argument("submissions", type=_path)
+@click.option("--out", type=_path, required=True, metavar="DIR", help="The folder for the reports.")
 @click.option(
-    "--roster", type=PATH, metavar="CSV", help="A class list, Canvas gradebook or Moodle worksheet."
+    "--roster",
+    type=_path,
+    metavar="CSV",
+    help="A class list, Canvas gradebook or Moodle worksheet.",
 )
-@click.option("--overrides", type=PATH, metavar="FILE", help="By default, DIR/overrides.yaml.")
-@click.option("--student", metavar="ID", help="Take all of SUBMISSIONS as this student's work.")
+@click.option("--overrides", type=_path, metavar="FILE", help="By default, DIR/overrides.yaml.")
+@click.option(
+    "--student", type=_given, metavar="ID", help="Take all of SUBMISSIONS as this student's work."
+)
 @click.option("--title", default="", help="The assignment's name in the gradebook.")
 @click.option(
     "--points", type=click.FloatRange(0.01, 10**6), metavar="N", help="Scale totals to be out of N."
@@ -74,6 +90,9 @@ def grade(
     """
     if unsplit := next((text for text in extension if "=" not in text), None):
         raise click.BadParameter(f"{unsplit!r} should be STUDENT=TIME", param_hint="--extension")
+    for option, value in {"student": student, "extension": " ".join(extension), **terms}.items():
+        if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+            raise click.BadParameter("not UTF-8 text", param_hint=f"--{option.replace('_', '-')}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     extensions = {name.strip(): time for name, _, time in (e.rpartition("=") for e in extension)}
     assignment = load_assignment(exercise, Terms(extensions=extensions, **terms))
@@ -144,7 +163,9 @@ def _summary(graded: Graded, out: Path) -> Iterator[list[str]]:
     def who(student: str, exercise: str) -> str:
         return f"{student}, {exercise}" if several else student
 
-    def score(points: float | None) -> str:
+    def score(points: float | str | None) -> str:
+        if isinstance(points, str):
+            return points
         return "no score" if points is None else wording.points(points)
 
     waiting = [f"{who(r.student, r.exercise)}: {r.reason}" for r in results if r.score is None]
@@ -165,11 +186,12 @@ def _summary(graded: Graded, out: Path) -> Iterator[list[str]]:
         for notice in whole.notices
         for line in wrapped(notice, "  ", first="! ")
     ]
-    books = [out / name for name in ("grades.csv", "totals.csv", "canvas.csv", "moodle.csv")]
+    names = ("grades.csv", "totals.csv", "canvas.csv", "moodle.csv")
+    books = [out / name for name in names if name in gradebook.reports(whole)]
     yield [
         *([f"{graded.reused} unchanged since the last run."] if graded.reused else []),
         f"Class page  {click.format_filename(out / 'index.html')}",
-        *(f"Gradebook   {click.format_filename(book)}" for book in books if book.exists()),
+        *(f"Gradebook   {click.format_filename(book)}" for book in books),
     ]
 
 

@@ -1,7 +1,7 @@
 """Dates and times, as instructors type them and platforms export them."""
 
 import re
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, time, timedelta, timezone
 
 MONTH_NAMES = (
     "january jan januar jänner janvier enero gennaio janeiro januari",
@@ -25,8 +25,8 @@ CLOCK = re.compile(
 )
 
 
-def read_time(text: str) -> datetime:
-    """A date with or without a time, where a date alone means the end of that day.
+def read_time(text: str, otherwise: time = time(23, 59, 59)) -> datetime:
+    """A date with or without a time. A date alone gets the time `otherwise`.
 
     Raises ValueError with the cause.
     """
@@ -52,7 +52,7 @@ def read_time(text: str) -> datetime:
         else:
             raise ValueError("it is not in a known form")
         if not clock:
-            return datetime(year, month, day, 23, 59, 59)
+            return datetime.combine(datetime(year, month, day), otherwise)
         hour, minute, second, half, utc, sign, hours, minutes = clock.groups("0")
         offset = timedelta(hours=int(hours), minutes=int(minutes)) * (-1 if sign == "-" else 1)
         return datetime(

@@ -8,6 +8,8 @@ from functools import cache
 SCRIPT = re.compile(r"\.(?:py[w3]?|ipynb)(?:\.txt|\.json)?\s*\Z", re.IGNORECASE)
 """Browsers and Notepad add a suffix of their own."""
 
+OTHER_ARCHIVE = re.compile(r"\.(?:tar(?:\.\w+)?|t?[gx]z|t?bz2|rar|7z)\Z", re.IGNORECASE)
+
 RESUBMITTED = re.compile(
     r"(?:-\d{1,3}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})+(?=\.[^/]*(?:/|\Z))"
 )
@@ -20,10 +22,17 @@ SET_ASIDE = re.compile(
     r"(?<![a-z])(?:old|backup|bak|draft|scratch|starter|template|checkpoint)(?![a-z])",
     re.IGNORECASE,
 )
+GROUPING = re.compile(
+    r"submissions|(?:students|class(?:es)?|late|section|sec(?:[\W_]*[a-z\d]|\d+)|section\w)"
+    r"(?![a-z])",
+    re.IGNORECASE,
+)
+"""Starts the name of a folder that students are sorted into."""
 USUAL = ("solution", "submission", "answer", "main")
 OWN_WORDS = re.compile(
     r"(?:[\W\d_]|src|lib|code|tests?|data|docs?|notebook|helpers?|utils?|tools|plot|script|fit|line"
     r"|regression|hw|homework|work|ex|exercise|lab|part|solution|submission|answer|main|attempt|try"
+    r"|week|project|assignment|task|problem|question"
     r"|version|draft|final|old|new|copy|my|one|two|first|second|other|(?<![a-z])[a-fqv](?![a-z]))+"
 )
 """A name made only of these is that of a part of someone's work, and not of a person."""
@@ -38,7 +47,7 @@ def folded(name: str) -> str:
 def stem(name: str) -> str:
     """A file's name without its folders and suffix."""
     name = name.rpartition("/")[2]
-    found = SCRIPT.search(name)
+    found = SCRIPT.search(name) or OTHER_ARCHIVE.search(name)
     return (name[: found.start()] if found else name.rpartition(".")[0]) or name
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, time
 from pathlib import Path
 
 from msgspec import Struct
@@ -30,6 +30,8 @@ HEADINGS = {
 IDENTIFYING = ("name", "last", "id", "sis_id", "login", "email")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 PARTICIPANT = re.compile(r"[^\d@]+(\d+)")
+EXTENDED = re.compile(r"(?: - |\n|: |：)((?:(?! - |: ).){0,80}\d{4}.{0,40}\d:\d\d.*)")
+"""The only date in Moodle's status is an extension's, after a label in the user's language."""
 
 
 class Roster(Struct, frozen=True):
@@ -113,9 +115,13 @@ def _student(
     if re.fullmatch(r"\d([.,]\d+)?E\+\d+", id, re.IGNORECASE):
         raise GraderError(f"{where}: the id {id} was rounded by a spreadsheet. Save it as text.")
 
-    def time(field: str) -> datetime | None:
+    if platform == "Moodle":
+        extended = EXTENDED.search(row[columns["extension"]]) if cells["extension"] else None
+        cells["extension"] = extended[1].strip(" -") if extended else ""
+
+    def when(field: str, otherwise: time) -> datetime | None:
         try:
-            return read_time(cells[field]) if timed and cells[field].strip("-") else None
+            return read_time(cells[field], otherwise) if timed and cells[field].strip("-") else None
         except ValueError as error:
             raise GraderError(f"{where}: {error}") from None
 
@@ -128,8 +134,9 @@ def _student(
         canvas_id=id if platform == "Canvas" else "",
         moodle_id=re.sub(r"\D", "", id) if platform == "Moodle" else "",
         section=cells["section"],
-        submitted=time("submitted"),
-        extension=time("extension"),
+        # A date alone is read in the student's favour.
+        submitted=when("submitted", time.min),
+        extension=when("extension", time(23, 59, 59)),
         has_work=platform == "Moodle" and bool(cells["submitted"].strip("-")),
         grade=cells["grade"],
     )
@@ -183,6 +190,8 @@ def _worksheet(table: Table) -> tuple[dict[str, int], Sheet] | None:
         columns["email"] = emails[-1]
     if "login" in (known := _columns(table.header)):
         columns["login"] = known["login"]
+    if statuses := [at for at in range(1, most) if any(map(EXTENDED.search, cells[at]))]:
+        columns["extension"] = statuses[0]
     if len(times) > 1 or "submission" in table.header[times[0]]:
         columns["submitted"] = times[0]
     feedback = times[-1] + 1 if times[-1] + 1 < len(cells) else None

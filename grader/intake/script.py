@@ -96,10 +96,10 @@ def _code(file: str, content: bytes) -> tuple[bytes, dict[str, bytes]]:
         if not source:
             raise EmptyFileError("the notebook has no code in it")
         return source, written
-    if b"get_ipython()." in content:
-        from grader.intake.notebook import without_exported_magics
+    if b"get_ipython()" in content:
+        from grader.intake.notebook import exported_code
 
-        return without_exported_magics(content), {}
+        return exported_code(content)
     return content, {}
 
 

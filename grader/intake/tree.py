@@ -36,7 +36,7 @@ NOT_WORK = {STATE: "the output of an earlier run", "pyvenv.cfg": SYSTEM}
 LINK = "is a link, and links are not followed"
 LITTER = re.compile(
     r"(?:^|/)(?:\.[^ /][^/]*|__MACOSX|__pycache__|site-packages|node_modules|venv"
-    r"|Thumbs\.db|desktop\.ini|~\$[^/]*|[^/]*(?:~|\.pyc))(?=/|\Z)",
+    r"|Thumbs\.db|desktop\.ini|~\$[^/]*|[^/]*(?:~|\.pyc|\.\d+\.bak))(?=/|\Z)",
     re.IGNORECASE,
 )
 

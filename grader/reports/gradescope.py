@@ -12,6 +12,15 @@ UNDECIDED = (
     "Not final: {} has no score yet. Read why below and submit again, or ask your instructor to "
     "score it by hand."
 )
+FAILED = (
+    "Not final: the autograder could not run, through no fault in your work. Submit again, or tell "
+    "your instructor, who can read the cause in its output."
+)
+
+
+def failure() -> bytes:
+    """The report of a run that graded nothing, and so has no score."""
+    return msgspec.json.encode({"output": FAILED, "output_format": "text", "tests": []})
 
 
 def render(results: Sequence[Result], scales: Sequence[float], visibility: str) -> bytes:

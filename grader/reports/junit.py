@@ -41,6 +41,7 @@ def _case(result: Result) -> str:
     if not (element := ELEMENTS.get(result.verdict, "failure")):
         return f"{start}/>"
     detail = [f"{result.verdict}, {wording.score(result.score, result.max_score)}"]
+    detail += [change.reason for change in result.adjustments]
     for note in result.notes:
         place = wording.place(result, note.line) if note.line else ""
         detail += filter(None, (note.message, place, note.detail, note.next_step))

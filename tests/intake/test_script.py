@@ -109,3 +109,27 @@ def test_an_exported_notebook_runs(tmp_path):
     path = tmp_path / "work.py"
     path.write_text("get_ipython().run_line_magic('matplotlib', 'inline')\nprint(1)\n")
     assert printed(read_submission(path), tmp_path) == "1\n"
+
+
+@pytest.mark.parametrize("exported", [True, False])
+def test_exported_magics_keep_their_lines_and_their_code(tmp_path, exported):
+    code = (
+        'get_ipython().run_line_magic("matplotlib","inline")\n'
+        "from IPython import get_ipython\n"
+        "if True:\n    get_ipython().system(f'pip install {1}')  # once\n"
+        "get_ipython().magic(u'reset -sf');\n"
+        "get_ipython().run_line_magic('time', 'a = \\'x\\'')\n"
+        "get_ipython().run_cell_magic('bash', '', 'ls\\nls\\n')\n"
+        "get_ipython().run_cell_magic('time', '', 'b = 2\\nprint(a, b)\\n')"
+    )
+    (path := tmp_path / "work.py").write_text(code)
+    submission = read_submission(path if exported else notebook(tmp_path, code))
+    assert printed(submission, tmp_path) == "x 2\n"
+    assert submission.source.splitlines().index(b"b = 2") == 7 + (not exported)
+
+
+@pytest.mark.parametrize("line", ["!python sol.py", "! python3 -u ./sol.py", "%run sol.py"])
+def test_a_written_file_runs_as_a_script(tmp_path, line):
+    cell = "%%writefile sol.py\nif __name__ == '__main__':\n    print(1)"
+    path = notebook(tmp_path, cell, line, "!python absent.py")
+    assert printed(read_submission(path), tmp_path) == "1\n"
