@@ -33,7 +33,8 @@ class Diagnosis:
         self.followed: set[int] = set()
         """The values that are right for the student's own wrong coefficients."""
         self._beta = {index for index, _ in plan.coefficients}
-        self._wrong_fit = not self._beta.isdisjoint(wrong)
+        printed = (index for index in wrong if attempts and attempts[0].found[index].items)
+        self._wrong_fit = not self._beta.isdisjoint(printed)
         self._rows = {id(case): row for row, case in enumerate(plan.cases)}
 
     def close(self, values: Sequence[int], note: Note) -> None:
@@ -160,7 +161,7 @@ class Diagnosis:
         for attempt in attempts:
             seen = [n for i in self._beta for n in numbers(attempt.found[i].items)]
             right = [n for i in self._beta for n in numbers(attempt.answer.values[i].items)]
-            if not agrees(tuple(seen), tuple(right), 0, 0.25 * max(map(abs, right)) - 0.5):
+            if not slips.is_near(seen, right):
                 return False
         return bool(self._moving(sorted(self._beta)))
 

@@ -25,13 +25,9 @@ def _is(change: Callable[[Numbers, Value], Numbers]) -> Callable[[Numbers, Value
     )
 
 
-def _within(share: float) -> Callable[[Numbers, Value], bool]:
-    def near(seen: Numbers, value: Value) -> bool:
-        right = numbers(value.items)
-        slack = share * max(0.1, *map(abs, right))
-        return agrees(tuple(seen), tuple(right), value.places, slack)
-
-    return near
+def is_near(seen: Numbers, right: Numbers) -> bool:
+    """Within a quarter of the largest number."""
+    return agrees(tuple(seen), tuple(right), 12, slack=0.25 * max([0.1, *map(abs, right)]))
 
 
 def _percent(seen: Numbers, value: Value) -> bool:
@@ -113,7 +109,7 @@ SLIPS = (
 
 EARLY_ROUNDING = Slip(
     "early-rounding",
-    lambda *_: True,
+    lambda *_: False,  # It has no formula. It is found by running without the rounding.
     "{label} was computed from a value that had already been rounded. Without that, it is right.",
     "Keep every digit while you compute, and round only as you print.",
     habit="rounds-early",
@@ -121,7 +117,7 @@ EARLY_ROUNDING = Slip(
 
 NOT_CONVERGED = Slip(
     "not-converged",
-    _within(0.25),
+    lambda seen, value: is_near(seen, numbers(value.items)),
     "{label} is on its way to the answer, but the iteration stopped too soon.",
     "Let it run until the change in each step is far smaller than the last printed place.",
     habit="iterates",
