@@ -23,8 +23,9 @@ from grader.submission import Submission
 
 SEEDS = 8
 FEWEST_SEEDS = 3
-SECONDS_FOR_SEEDS = 1
-"""An exercise gets fewer seeds once they have cost this much of our CPU, or 8 times it in all."""
+SECONDS_FOR_SEEDS = 0.5
+MOST_WAIT = 8
+"""An exercise gets fewer seeds once they have cost that much of our CPU, or this long in all."""
 
 
 class Verification(Struct, frozen=True):
@@ -95,7 +96,7 @@ def _solution(grader: Grader, exercise: Exercise, seeds: int) -> tuple[int, list
     tried, computing, waiting = (
         1,
         thread_time() + SECONDS_FOR_SEEDS,
-        monotonic() + 8 * SECONDS_FOR_SEEDS,
+        monotonic() + MOST_WAIT,
     )
     while not findings and tried < seeds:
         if tried >= FEWEST_SEEDS and (thread_time() > computing or monotonic() > waiting):

@@ -29,7 +29,7 @@ class Planner:
     """Makes cases from whichever source of answers the exercise has."""
 
     def __init__(self, exercise: Exercise, runner: Runner, *, thorough: bool = True) -> None:
-        """Unless `thorough`, known mistakes are left out, which saves most of the time."""
+        """Unless `thorough`, sets are not chosen to expose mistakes, which saves most time."""
         self.exercise, self.runner, self.thorough = exercise, runner, thorough
         self.solver = Solver(exercise) if exercise.reference else None
         self.by_solution = bool(exercise.solution) and not self.solver
@@ -81,7 +81,7 @@ class Planner:
             return [*clear, *(case for case in ran if case not in clear)][:count]
         else:
             cases = (Case(data, input_of(exercise, data), None) for data in supply)
-        return choose(cases, count, visible, contrary, confused)
+        return choose(cases, count, visible, contrary, confused, "" if self.thorough else "short")
 
     def _refusal(self, message: str) -> SpecError:
         return SpecError(self.exercise.problem("solution", message))

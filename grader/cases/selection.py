@@ -21,10 +21,12 @@ def choose(
     visible: Answer,
     contrary: bool,
     confused: Callable[[Case], set[Flaw]] | None = None,
+    tolerated: str = "",
 ) -> list[Case]:
     """Words such as `yes` are made to differ from the visible ones only in `contrary` sets.
 
-    `confused` gives the known mistakes that print the right answer on a case.
+    `confused` gives the known mistakes that print the right answer on a case. `tolerated` names a
+    flaw that does not matter.
     """
     wordy = contrary and not all(value.numeric for value in visible.values)
     patience = PATIENCE_WITH_WORDS if wordy else PATIENCE
@@ -33,7 +35,8 @@ def choose(
     for case in islice(supply, MOST_TRIES + 4 * count):
         if any(case.data == other.data for _, other in tried):
             continue
-        tried.append((_flaws(case.answer, visible, contrary), case))
+        found = _flaws(case.answer, visible, contrary)
+        tried.append(({flaw for flaw in found if flaw[0] != tolerated}, case))
         natural = set.intersection(*(flaws for flaws, _ in tried)) - {("tie", 0)}
         natural = natural if len(tried) >= patience else set()
         good = [case for flaws, case in tried if flaws <= natural]
