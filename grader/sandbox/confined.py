@@ -38,22 +38,21 @@ class Confined:
         self._busy: set[Slot] = set()
         self._idle = [self._new_slot()]
 
-    def child(self, program: Program) -> Child:
+    def child(self, program: Program, retrying: bool) -> Child:
         wanted = {i for i, word in enumerate(wire.COMMON_IMPORTS) if word in program.source}
         with self._lock:
             if self._closed:
                 raise Lost("it was closed")
             self._imports = self._imports | wanted
+            # Whatever ended one process is likely to have ended the idle ones too.
+            while retrying and self._idle:
+                self._idle.pop().close()
             slot = self._idle.pop(0) if self._idle else self._new_slot()
             self._busy.add(slot)
         try:
             return Child(slot, program, self._readable, self._release)
         except BaseException:
             self._release(slot, reuse=False)
-            with self._lock:
-                # Whatever ended this keeper is likely to have ended the other idle ones.
-                while self._idle:
-                    self._idle.pop().close()
             raise
 
     def _release(self, slot: Slot, reuse: bool) -> None:

@@ -29,14 +29,14 @@ class _Child(Protocol):
 
 
 class _Children(Protocol):
-    def child(self, program: Program) -> _Child: ...
+    def child(self, program: Program, retrying: bool) -> _Child: ...
     def close(self) -> None: ...
 
 
 class Session:
     """One program in a process of its own. `first` is complete before other data is sent."""
 
-    def __init__(self, start: Callable[[], _Child], first: Input) -> None:
+    def __init__(self, start: Callable[[bool], _Child], first: Input) -> None:
         self._start = start
         self._child: _Child | None = None
         self.facts: Any = None
@@ -63,9 +63,9 @@ class Session:
         self.close()
 
     def _run(self, data: Input) -> Run:
-        for _ in range(_ATTEMPTS):
+        for failures in range(_ATTEMPTS):
             try:
-                self._child = child = self._child or self._start()
+                self._child = child = self._child or self._start(failures > 0)
                 run = child.run(data)
             except BaseException as error:
                 self.close()
@@ -106,7 +106,7 @@ class Sandbox:
 
     def session(self, program: Program, first: Input) -> Session:
         self.verify()
-        return Session(lambda: self._children.child(program), first)
+        return Session(lambda retrying: self._children.child(program, retrying), first)
 
     def verify(self) -> None:
         """Raise SandboxError unless the self-test passes. The first session calls this."""
@@ -136,8 +136,8 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _self_test_child(self) -> _Child:
-        child = self._children.child(selftest.PROGRAM)
+    def _self_test_child(self, retrying: bool) -> _Child:
+        child = self._children.child(selftest.PROGRAM, retrying)
         try:
             selftest.place_marker(child.folder.home)
         except BaseException:

@@ -25,7 +25,7 @@ class Unconfined:
         self._closed = False
         self._children: list[Child] = []
 
-    def child(self, program: Program) -> "Child":
+    def child(self, program: Program, retrying: bool) -> "Child":
         with self._lock:
             if self._closed:
                 raise Lost("it was closed")
