@@ -5,7 +5,8 @@ Each name is imported when first used, so that a command pays only for what it n
 
 TYPE_CHECKING = False  # importing `typing` would delay the sandbox's start
 if TYPE_CHECKING:
-    from grader.api import Grader, check, data_plot, for_student
+    from grader.api import Grader, check, for_student
+    from grader.cases.exact import data_plot
     from grader.classroom.assignment import Terms, load_assignment
     from grader.classroom.run import grade_class
     from grader.errors import GraderError, SandboxError, SpecError
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
     from grader.submission import Submission
 
 _MODULES = {
-    "api": ("Grader", "check", "data_plot", "for_student"),
+    "api": ("Grader", "check", "for_student"),
+    "cases.exact": ("data_plot",),
     "classroom.assignment": ("Terms", "load_assignment"),
     "classroom.run": ("grade_class",),
     "errors": ("GraderError", "SandboxError", "SpecError"),

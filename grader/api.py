@@ -17,7 +17,7 @@ from grader.cases.returned import output_of
 from grader.errors import SandboxError, SpecError
 from grader.judge.attempts import Trial
 from grader.judge.verdict import Judge, blank, unmarked
-from grader.result import Note, Plot, Result
+from grader.result import Note, Result
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.records import Input, Program, Run
 from grader.spec.exercise import Exercise
@@ -173,12 +173,3 @@ def for_student(exercise: Exercise, student: str, sandbox: bool = True) -> Exerc
         return personal(exercise, student, lambda *_: [])
     with Grader(sandbox) as grader:
         return grader.for_student(exercise, student)
-
-
-def data_plot(exercise: Exercise) -> Plot | None:
-    """The visible data with its right fit, if the exercise's reference has one to draw."""
-    if not exercise.reference:
-        return None
-    from grader.cases.exact import Solver, plot_of
-
-    return plot_of(Solver(exercise).model(exercise.data))

@@ -60,14 +60,12 @@ class Runs:
                 return Trial(facts, (visible,))
             if plan.exercise.typed_data and not facts.swappable:
                 # Every run would be the same program.
-                same = self._attempts([*self.hidden, *self.examples], [visible.run] * 200)
-                count = len(self.hidden)
-                return Trial(facts, (visible, *same[:count]), next(iter(same[count:]), None))
+                same = [attempt(plan, case, visible.run, visible) for case in self.hidden]
+                shown = attempt(plan, plan.example, visible.run, visible) if plan.example else None
+                return Trial(facts, (visible, *same), shown)
             # The example may be shown, so it must run before any hidden data enters the process.
             wanted = self.examples * (not all(visible.right))
-            example = self._attempts(
-                wanted, session.run([c.input for c in wanted]) if wanted else []
-            )
+            example = self._attempts(wanted, session.run([case.input for case in wanted]))
             hidden = self._attempts(self.hidden, session.run([case.input for case in self.hidden]))
             remedied = {}
             if not self.limits and not all(all(a.right) for a in (visible, *hidden)):

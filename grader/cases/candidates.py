@@ -1,7 +1,7 @@
 """An endless, seeded supply of data sets like the visible one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
@@ -30,20 +30,21 @@ def responses(exercise: Exercise) -> tuple[str, ...]:
     )
     if not exercise.typed_data or hidden.rows or general:
         return ()
-    rng = generator(exercise, "responses")
-    drawn = [_drawn(exercise, rng, inputs=False) for _ in range(3)]
+    another = _drawer(exercise, generator(exercise, "responses"))
+    drawn = [another(False) for _ in range(3)]
     return tuple(n for n, old in exercise.data.items() if any(new[n] != old for new in drawn))
 
 
 def candidates(exercise: Exercise, rng: Random, only: tuple[str, ...] = ()) -> Iterator[Data]:
     """Data sets that change the items named in `only`, or else every item that may change."""
     columns, least, most = _lengths(exercise)
+    another = _drawer(exercise, rng)
     while True:
-        data = _drawn(exercise, rng, inputs=not only)
+        data = another(not only)
         if columns:
             rows = rng.randint(least, most)
             while len(data[columns[0]]) < rows:
-                more = _drawn(exercise, rng, inputs=True)
+                more = another(True)
                 data |= {name: data[name] + more[name] for name in columns}
             data |= {name: data[name][:rows] for name in columns}
         for name, bounds in exercise.hidden.ranges.items():
@@ -60,12 +61,17 @@ def mirrored(data: Data, names: Sequence[str]) -> Data:
     return data | {n: mapped(lambda cell: f"{total - Decimal(cell):f}", data[n]) for n in names}
 
 
-def _drawn(exercise: Exercise, rng: Random, *, inputs: bool) -> Data:
+def _drawer(exercise: Exercise, rng: Random) -> Callable[[bool], Data]:
+    """Each call draws a data set: with new inputs, or with new responses alone."""
     options = options_of(exercise.reference) if exercise.reference else None
-    old = exact_data(numeric(exercise.data))
-    new = draw(old, options, rng, inputs=inputs) if old else {}
-    changed = [name for name in new if new[name] != old[name] and name not in exercise.hidden.fixed]
-    return exercise.data | {name: _as_text(new[name], exercise.data[name]) for name in changed}
+    old, fixed = exact_data(numeric(exercise.data)), exercise.hidden.fixed
+
+    def another(inputs: bool) -> Data:
+        new = draw(old, options, rng, inputs=inputs) if old else {}
+        changed = [name for name in new if new[name] != old[name] and name not in fixed]
+        return exercise.data | {name: _as_text(new[name], exercise.data[name]) for name in changed}
+
+    return another
 
 
 def _as_text(value: Any, like: Any) -> Any:

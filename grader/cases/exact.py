@@ -161,6 +161,11 @@ def _value_or_none(model: Model, source: tuple[str, tuple[int, ...]]) -> Items |
     return None
 
 
+def data_plot(exercise: Exercise) -> Plot | None:
+    """The visible data with its right fit, if the exercise's reference has one to draw."""
+    return plot_of(Solver(exercise).model(exercise.data)) if exercise.reference else None
+
+
 def plot_of(model: Model) -> Plot | None:
     with suppress(*NO_ANSWER):
         if (plot := model.plot()) and len(plot.x) <= MOST_PLOTTED:

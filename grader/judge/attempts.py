@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.cases.plan import Case, Plan
 from grader.cases.returned import output_of
-from grader.output.answer import Answer, Items
+from grader.output.answer import Answer
 from grader.output.found import Found
 from grader.output.locate import Printed, locate
 from grader.output.precision import agrees, is_rounded, numbers
@@ -96,15 +96,14 @@ def _returned(answer: Answer, run: Run, output: str) -> tuple[Found, ...]:
         str(n) if not isinstance(n, int | float) or isinstance(n, bool) else n
         for n in cells(result)
     ]
-    is_numeric = all(value.numeric for value in answer.values) and len(numbers(tuple(flat))) == len(
-        flat
-    )
+    figures = numbers(tuple(flat))
+    is_numeric = len(figures) == len(flat) and all(value.numeric for value in answer.values)
     if not is_numeric or len(flat) != sum(len(value.items) for value in answer.values):
         found = locate(answer, output).found
         whole = Found(tuple(flat), output.partition(" = ")[2].strip())
         return (whole,) if len(found) == 1 and is_numeric else found
-    rest = iter(flat)
-    dealt = [tuple(float(str(next(rest))) for _ in value.items) for value in answer.values]
+    rest = map(float, figures)
+    dealt = [tuple(next(rest) for _ in value.items) for value in answer.values]
     shown = [[round(n, v.places) for n in own] for own, v in zip(dealt, answer.values, strict=True)]
     return tuple(
         Found(own, str(text[0] if len(text) == 1 else text))
@@ -144,10 +143,6 @@ def might_be_tie(attempt: Attempt, index: int) -> bool:
     if attempt.answer.exact or found.guessed or value.places < 1 or "." not in value.text:
         return False
     return agrees(found.items, value.items, value.places, slack=0.5 * 10.0**-value.places)
-
-
-def printed(attempts: Sequence[Attempt], index: int) -> list[Items | None]:
-    return [attempt.found[index].items for attempt in attempts]
 
 
 def is_frozen(attempts: Sequence[Attempt], index: int) -> bool:

@@ -61,16 +61,15 @@ def _changed(plan: Plan) -> set[str]:
 
 def is_out_of_reach(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> bool:
     """Whether the script seems to compute a value from data that was not swapped."""
-    if is_typed(plan, facts, attempts, index) or plan.exercise.function:
+    frozen, written = is_frozen(attempts, index), _is_written(plan, facts, attempts[0], index)
+    if (frozen and written) or plan.exercise.function:
         return False
-    if not plan.exercise.typed_data and not is_frozen(attempts, index):
+    if not plan.exercise.typed_data and not frozen:
         return False  # It reads the data that it is handed.
     if _holds_a_copy(plan, facts):
         return True
     # One typed sum beside work on the data is a shortcut. With no such work, it takes a full set.
-    is_shortcut = not is_frozen(attempts, index) and not _is_written(
-        plan, facts, attempts[0], index
-    )
+    is_shortcut = not (frozen or written)
     for sums in map(set, plan.sums):
         telling = not sums <= {0, 1, 2} if is_shortcut else len(sums - {0, 1, 2, 3, 4}) > 1
         if telling and all(
@@ -93,10 +92,6 @@ def _holds_a_copy(plan: Plan, facts: Facts) -> bool:
         if own.total() > 2 and not own.keys() <= {0, 1, 2, 3} and own <= typed:
             return True
     return False
-
-
-def is_typed(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) -> bool:
-    return is_frozen(attempts, index) and _is_written(plan, facts, attempts[0], index)
 
 
 def _is_written(plan: Plan, facts: Facts, visible: Attempt, index: int) -> bool:
@@ -130,7 +125,7 @@ def _without_answers(plan: Plan, facts: Facts, attempts: Sequence[Attempt], inde
             return "right"
         if "computes" in facts.habits and all(_may_be_constant(plan, value) for value in values):
             return "unchecked"
-    if others_move and not is_typed(plan, facts, attempts, index):
+    if others_move and not _is_written(plan, facts, attempts[0], index):
         return "unchecked"
     return "unchecked" if is_out_of_reach(plan, facts, attempts, index) else "wrong"
 

@@ -53,8 +53,9 @@ def unmarked(
     exercise: Exercise, submission: Submission, facts: Facts, run: Run, output: str
 ) -> Result:
     """What a run on the visible data printed, and how it ended."""
-    result = blank(exercise, submission, "passed")
-    if not run.finished:
+    if run.finished:
+        result = blank(exercise, submission, "passed")
+    else:
         verdict: Verdict = "limit" if run.limit else "error"
         result = blank(exercise, submission, verdict, _ending(exercise, submission, facts, run))
     shown = run.stdout + output if exercise.function else output
@@ -97,7 +98,7 @@ class Judge:
             notes += self._form(next(untidy, None), trial)
             example = trial.example if visible.tidy else None
         elif verdict in ("error", "limit"):
-            notes[: len(broken)] = [*broken, self._hidden_ending(submission, trial)]
+            notes.insert(len(broken), self._hidden_ending(submission, trial))
         share = 1 - self.exercise.format_penalty * (verdict == "format")
         if verdict == "format" and share == 1:
             verdict, notes, example = "passed", list(broken), None

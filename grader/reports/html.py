@@ -73,7 +73,7 @@ def student_page(results: Sequence[Result]) -> str:
 
 def handout_page(exercise: "Exercise") -> str:
     """The task as students get it, with nothing that gives the answer away."""
-    from grader.cases.exact import Solver, plot_of
+    from grader.cases.exact import data_plot
 
-    plot = plot_of(Solver(exercise).model(exercise.data)) if exercise.reference else None
+    plot = data_plot(exercise)
     return environment().get_template("handout.html").render(exercise=exercise, plot=plot)

@@ -57,7 +57,8 @@ def catalog(folder: str | Path | None = None) -> list[Entry]:
     root = bundled() if folder is None else Path(folder)
     specs = _specs(root) if root.is_dir() and not spec_in(root) else []
     specs = specs or [find(root if folder is None else folder)]
-    stamps = [(str(spec.absolute()), spec.stat()[6], spec.stat().st_mtime_ns) for spec in specs]
+    statuses = {str(spec.absolute()): spec.stat() for spec in specs}
+    stamps = [(path, status.st_size, status.st_mtime_ns) for path, status in statuses.items()]
     headings = cache.remembered_json(("catalog", *stamps), lambda: [_heading(s) for s in specs])
     ordered = sorted(zip(headings, specs, strict=True), key=lambda pair: (pair[0][0], pair[1]))
     return [Entry(identify(spec), title, str(spec)) for (_, title), spec in ordered]
