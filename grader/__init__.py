@@ -6,32 +6,32 @@ Each name is imported when first used, so that a command pays only for what it n
 TYPE_CHECKING = False  # importing `typing` would delay the sandbox's start
 if TYPE_CHECKING:
     from grader.api import Grader, check, for_student
-    from grader.cases.exact import data_plot
     from grader.classroom.assignment import Terms, load_assignment
-    from grader.classroom.run import grade_class
+    from grader.classroom.grade import grade_class
     from grader.errors import GraderError, SandboxError, SpecError
+    from grader.exercise.catalog import Entry, catalog
+    from grader.exercise.loading import load
+    from grader.exercise.record import Exercise
     from grader.intake.script import read_submission
+    from grader.plan.exact import data_plot
     from grader.reports.html import student_page
     from grader.reports.terminal import render_text
     from grader.result import Result
-    from grader.spec.catalog import Entry, catalog
-    from grader.spec.exercise import Exercise
-    from grader.spec.loading import load
     from grader.submission import Submission
 
 _MODULES = {
     "api": ("Grader", "check", "for_student"),
-    "cases.exact": ("data_plot",),
+    "plan.exact": ("data_plot",),
     "classroom.assignment": ("Terms", "load_assignment"),
-    "classroom.run": ("grade_class",),
+    "classroom.grade": ("grade_class",),
     "errors": ("GraderError", "SandboxError", "SpecError"),
     "intake.script": ("read_submission",),
     "reports.html": ("student_page",),
     "reports.terminal": ("render_text",),
     "result": ("Result",),
-    "spec.catalog": ("Entry", "catalog"),
-    "spec.exercise": ("Exercise",),
-    "spec.loading": ("load",),
+    "exercise.catalog": ("Entry", "catalog"),
+    "exercise.record": ("Exercise",),
+    "exercise.loading": ("load",),
     "submission": ("Submission",),
 }
 

@@ -12,16 +12,16 @@ import msgspec
 from msgspec.structs import replace
 
 from grader import cache
-from grader.cases.plan import Plan, input_of, probe_of
-from grader.cases.returned import output_of
 from grader.errors import SandboxError, SpecError
+from grader.exercise.loading import load
+from grader.exercise.record import Exercise
 from grader.judge.attempts import Trial
 from grader.judge.verdict import Judge, blank, unmarked
+from grader.plan.record import Plan, input_of, probe_of
+from grader.plan.returned import output_of
 from grader.result import Note, Result
-from grader.sandbox.pool import Sandbox
+from grader.sandbox.backend import Sandbox
 from grader.sandbox.records import Input, Program, Run
-from grader.spec.exercise import Exercise
-from grader.spec.loading import load
 from grader.submission import Submission
 from grader.trials import facts_of, hold_trial, run_all
 
@@ -71,10 +71,10 @@ class Grader:
             return self._sandboxes[packages]
 
     def runs(self, exercise: Exercise, program: Program, inputs: Sequence[Input]) -> list[Run]:
-        return run_all(self._sandbox(exercise.packages), program, inputs)
+        return run_all(self._sandbox(exercise.packages or ()), program, inputs)
 
     def trial(self, plan: Plan, submission: Submission) -> Trial:
-        return hold_trial(self._sandbox(plan.exercise.packages), plan, submission)
+        return hold_trial(self._sandbox(plan.exercise.packages or ()), plan, submission)
 
     def prepare(self, exercise: Exercise) -> Plan:
         """Work out the hidden data and its answers now. Raises `SpecError` if there are none."""
@@ -95,7 +95,7 @@ class Grader:
         key = "plan", exercise.digest
         if stored := cache.read(key):
             return replace(msgspec.msgpack.decode(stored, type=Plan), exercise=exercise)
-        from grader.cases.planning import Planner
+        from grader.plan.planning import Planner
 
         plan = Planner(exercise, partial(self.runs, exercise)).plan()
         with suppress(OverflowError):  # data with integers past 64 bits
@@ -106,7 +106,7 @@ class Grader:
         """The exercise with this student's own data, if each student has their own."""
         if not exercise.per_student:
             return exercise
-        from grader.cases.personal import personal
+        from grader.plan.personal import personal
 
         return personal(exercise, student, partial(self.runs, exercise))
 
@@ -131,7 +131,10 @@ class Grader:
         )
         try:
             given = input_of(exercise, exercise.data)
-            with self._turns, self._sandbox(exercise.packages).session(program, given) as session:
+            with (
+                self._turns,
+                self._sandbox(exercise.packages or ()).session(program, given) as session,
+            ):
                 facts, run = facts_of(session.facts), session.first
             result = unmarked(exercise, submission, facts, run, output_of(exercise, run))
         except SandboxError as error:
@@ -167,7 +170,7 @@ def for_student(exercise: Exercise, student: str, sandbox: bool = True) -> Exerc
     """The exercise with this student's own data, if each student has their own."""
     if not exercise.per_student:
         return exercise
-    from grader.cases.personal import personal
+    from grader.plan.personal import personal
 
     if exercise.reference:
         return personal(exercise, student, lambda *_: [])

@@ -51,7 +51,7 @@ def _tests(session: pytest.Session) -> Iterator["SubmissionTest"]:
     from grader.class_result import Student
     from grader.classroom.assignment import load_assignment
     from grader.classroom.enrolment import enrol
-    from grader.classroom.marking import marked
+    from grader.classroom.totals import marked
     from grader.text import printable
 
     config = session.config

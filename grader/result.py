@@ -41,9 +41,10 @@ class Note(Struct, frozen=True):
     message: str
     next_step: str = ""
     line: int | None = None
-    """The line of the student's script that the note is about."""
+    """The line of the student's script that the note is about, or of `cell` in a notebook."""
     detail: str = ""
     """Preformatted text, such as a line of source or an exact difference."""
+    cell: int | None = None
 
 
 class Example(Struct, frozen=True):
@@ -88,7 +89,7 @@ class Result(Struct, frozen=True, kw_only=True):
     diagnoses: tuple[str, ...] = ()
     """The ids of the notes that have one, headline first."""
     notes: tuple[Note, ...] = ()
-    """Headline first. Only a `passed` result has none."""
+    """Headline first. A `passed` result has none, unless a cell failed at no cost."""
     marks: tuple[Mark, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     """Already counted in `score`."""
@@ -100,6 +101,10 @@ class Result(Struct, frozen=True, kw_only=True):
     example: Example | None = None
     plot: Plot | None = None
     sandboxed: bool = True
+    cells: tuple[tuple[int, int], ...] = ()
+    """Each of a notebook's code cells: its number, and the line of `source` at which it starts."""
+    figures: tuple[bytes, ...] = ()
+    """What the script drew on the visible data, as PNG. Untrusted: embed them only as images."""
 
     @property
     def reason(self) -> str:

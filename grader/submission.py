@@ -3,6 +3,17 @@
 from msgspec import Struct
 
 
+class Cell(Struct, frozen=True):
+    """One code cell of a notebook."""
+
+    number: int
+    """Counted from 1, among all of the notebook's cells."""
+    line: int
+    """Where its first line is in `Submission.source`."""
+    code: str
+    """The Python to run, line for line with what the student typed."""
+
+
 class Submission(Struct, frozen=True):
     student: str
     source: bytes
@@ -11,3 +22,5 @@ class Submission(Struct, frozen=True):
     """The name that reports show."""
     modules: dict[str, bytes] = {}
     """The student's own modules, by path relative to the script, such as `stats/fit.py`."""
+    cells: tuple[Cell, ...] = ()
+    """A notebook's cells, which `source` then lists for people to read. A script has none."""

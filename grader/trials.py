@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from grader.cases.plan import Case, Plan
 from grader.judge.attempts import (
     Attempt,
     Facts,
@@ -21,7 +20,8 @@ from grader.judge.attempts import (
     without_own_tests,
 )
 from grader.judge.dependence import is_likely
-from grader.sandbox.pool import Sandbox
+from grader.plan.record import Case, Plan
+from grader.sandbox.backend import Sandbox
 from grader.sandbox.records import Input, Program, Run
 from grader.submission import Submission
 
@@ -40,7 +40,14 @@ def run_all(sandbox: Sandbox, program: Program, inputs: Sequence[Input]) -> list
 
 
 def hold_trial(sandbox: Sandbox, plan: Plan, submission: Submission) -> Trial:
-    program = Program(submission.source, submission.modules, plan.probe, plan.exercise.limits)
+    program = Program(
+        submission.source,
+        submission.modules,
+        plan.probe,
+        plan.exercise.limits,
+        submission.cells,
+        plan.exercise.packages,
+    )
     return Runs(sandbox, plan, program).trial()
 
 
@@ -58,7 +65,7 @@ class Runs:
             self.visible = visible = attempt(plan, first, session.first)
             if not (visible.run.finished or visible.answered) or not self.hidden:
                 return Trial(facts, (visible,))
-            if plan.exercise.typed_data and not facts.swappable:
+            if plan.exercise.typed_data and not facts.sites:
                 # Every run would be the same program.
                 same = [attempt(plan, case, visible.run, visible) for case in self.hidden]
                 shown = attempt(plan, plan.example, visible.run, visible) if plan.example else None
@@ -69,9 +76,10 @@ class Runs:
             hidden = self._attempts(self.hidden, session.run([case.input for case in self.hidden]))
             remedied = {}
             if not self.limits and not all(all(a.right) for a in (visible, *hidden)):
-                for habit in facts.remedies:
+                for habit in facts.remedies.keys() & {"iterates", "rounds-early"}:
                     given = [
-                        replace(c.input, swap=c.input.swap | {"remedy": habit}) for c in plan.cases
+                        replace(c.input, swap=c.input.swap | {"edits": [("remedy", habit, 0)]})
+                        for c in plan.cases
                     ]
                     remedied[habit] = self._attempts(plan.cases, session.run(given))
 
@@ -80,7 +88,7 @@ class Runs:
             example = self._fresh(self.examples, reading)
             if not self._faults(hidden) <= (self._faults(example) if example else set()):
                 hidden = self._fresh(self.hidden, reading)
-        for other in range(1, len(facts.readings)):
+        for other in range(1, facts.readings):
             if not self._lost(hidden) or self.limits >= MOST_LIMITS:
                 break
             runs = run_all(self.sandbox, self.program, _inputs(self.hidden, other))

@@ -8,9 +8,9 @@ from typing import Any
 from msgspec import Struct
 
 from grader.errors import GraderError
-from grader.sandbox.rewrite.sites import WRAPPERS
-from grader.sandbox.rewrite.survey import called, literal, number
-from grader.spec import data as items
+from grader.exercise import data as items
+from grader.instrument.sites import WRAPPERS
+from grader.instrument.survey import called, literal, number
 
 PACKAGES = {"sklearn": "scikit-learn"} | {
     name: name for name in ("scipy", "pandas", "matplotlib", "statsmodels")

@@ -12,14 +12,14 @@ from grader.api import Grader
 from grader.author.derive import derive
 from grader.author.schema import schema_text
 from grader.author.writing import block, dump
-from grader.cases.solved import visible_output
 from grader.errors import GraderError, SpecError
+from grader.exercise.build import build
+from grader.exercise.data_file import inside
+from grader.exercise.document import parse_document
 from grader.files import write_atomically
 from grader.intake.script import read_submission
 from grader.judge.verdict import text_of
-from grader.spec.build import build
-from grader.spec.data_file import inside
-from grader.spec.document import parse_document
+from grader.plan.solved import visible_output
 
 SPEC = "exercise.yaml"
 MOST_DECIMALS = 8

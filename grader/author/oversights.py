@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from grader.api import Grader
-from grader.cases.plan import Plan, program_of
+from grader.plan.record import Plan, program_of
 from grader.sandbox.records import Input
 from grader.submission import Submission
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from fractions import Fraction
 from sys import float_info
 
-from grader.cases.exact import NO_ANSWER, Solver
-from grader.output.precision import numbers
-from grader.spec.data import mapped, numeric
-from grader.spec.exercise import Exercise
+from grader.exercise.data import mapped, numeric
+from grader.exercise.record import Exercise
+from grader.plan.exact import NO_ANSWER, Solver
+from grader.values.precision import numbers
 from reference.problems import solve
 
 

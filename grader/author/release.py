@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from grader.author.writing import dump
 from grader.errors import GraderError
+from grader.exercise.document import read_document
+from grader.exercise.record import Exercise
 from grader.files import write_atomically
 from grader.reports.html import handout_page
-from grader.spec.document import read_document
-from grader.spec.exercise import Exercise
 
 HEADING = "# The students' copy of this exercise, written by `grader release`.\n"
 CAVEAT = (

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from grader.spec.model import Spec
+from grader.exercise.model import Spec
 
 
 def schema_text() -> str:

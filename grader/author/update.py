@@ -9,13 +9,13 @@ import yaml
 
 from grader.api import Grader
 from grader.author.writing import block
-from grader.cases import solved
 from grader.errors import GraderError, SpecError
+from grader.exercise.build import build
+from grader.exercise.catalog import identify
+from grader.exercise.document import LOADER, parse_document, read_document
 from grader.files import write_atomically
-from grader.output.locate import disagreement
-from grader.spec.build import build
-from grader.spec.catalog import identify
-from grader.spec.document import LOADER, parse_document, read_document
+from grader.plan import solved
+from grader.values.locate import disagreement
 
 KEY = "expected_stdout"
 

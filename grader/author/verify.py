@@ -12,13 +12,13 @@ from msgspec.structs import replace
 from grader.api import Grader
 from grader.author.oversights import Finding, oversights
 from grader.author.reachable import unreachable
-from grader.cases.plan import Plan
-from grader.cases.planning import Planner
 from grader.errors import GraderError
+from grader.exercise.record import Exercise
 from grader.intake.script import read_submission
 from grader.judge.verdict import Judge
+from grader.plan.planning import Planner
+from grader.plan.record import Plan
 from grader.result import Result, Verdict
-from grader.spec.exercise import Exercise
 from grader.submission import Submission
 
 SEEDS = 8

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from grader.spec.data import NUMBER
+from grader.exercise.data import NUMBER
 
 
 def block(text: str, indent: str = "  ") -> str:

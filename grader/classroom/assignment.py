@@ -9,11 +9,11 @@ from msgspec import Meta, Struct, structs
 
 from grader.classroom.late import Policy, read_percent, read_zone
 from grader.errors import GraderError, SpecError
+from grader.exercise.catalog import SUFFIXES, catalog, spec_in
+from grader.exercise.loading import load
+from grader.exercise.record import Exercise
 from grader.files import read_text
 from grader.intake.dates import read_time
-from grader.spec.catalog import SUFFIXES, catalog, spec_in
-from grader.spec.exercise import Exercise
-from grader.spec.loading import load
 from grader.text import printable
 
 T = TypeVar("T")
@@ -98,7 +98,7 @@ def _lists_exercises(file: Path) -> bool:
 
 
 def _read(file: Path) -> tuple[list[Part], Terms]:
-    from grader.spec.document import read_document
+    from grader.exercise.document import read_document
 
     document = read_document(file)
     keys = document.convert(AssignmentKeys)

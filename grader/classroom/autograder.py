@@ -7,7 +7,7 @@ import msgspec
 
 from grader.api import Grader
 from grader.class_result import Student
-from grader.classroom import marking
+from grader.classroom import totals
 from grader.classroom.assignment import load_assignment
 from grader.classroom.enrolment import enrol
 from grader.errors import GraderError
@@ -48,8 +48,8 @@ def graded(root: Path, visibility: str, sandbox: bool) -> bytes:
     assignment = load_assignment(root / "source")
     (work,) = enrol(assignment, root / "submission", student=student_of(root)).works
     with Grader(sandbox, jobs=1, private=[root / "submission", root / "results"]) as grader:
-        results = marking.marked(assignment, work, grader.grade, sandbox)
-    return gradescope.render(results, marking.scales(assignment), visibility)
+        results = totals.marked(assignment, work, grader.grade, sandbox)
+    return gradescope.render(results, totals.scales(assignment), visibility)
 
 
 def main(root: Path, visibility: str, sandbox: bool) -> None:

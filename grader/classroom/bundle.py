@@ -96,5 +96,5 @@ def is_autograder_zip(path: Path) -> bool:
 
 def _requirements(assignment: Assignment) -> list[str]:
     own = [line for line in metadata.requires("grader") or () if not re.search(r"\bextra\b", line)]
-    packages = {name for part in assignment.parts for name in part.exercise.packages}
+    packages = {name for part in assignment.parts for name in part.exercise.packages or ()}
     return own + sorted("scikit-learn" if name == "sklearn" else name for name in packages)

@@ -8,12 +8,12 @@ from msgspec import Struct, structs
 
 from grader.class_result import Listed, Platform, Student
 from grader.classroom.assignment import Assignment
+from grader.classroom.decisions import Ruling, read_overrides
 from grader.classroom.late import days_late
-from grader.classroom.overrides import Ruling, read_overrides
 from grader.classroom.people import Member, enrolled_in, finder, members
 from grader.errors import GraderError
-from grader.intake.candidates import Unchosen
 from grader.intake.choose import Chosen, choose, listing
+from grader.intake.drafts import Unchosen
 from grader.intake.layout import Download, Handin, canvas_people, recognise
 from grader.intake.names import OTHER_ARCHIVE, stem
 from grader.intake.roster import Roster, read_roster

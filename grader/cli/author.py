@@ -16,7 +16,7 @@ from grader.text import printable
 
 if TYPE_CHECKING:
     from grader.api import Grader
-    from grader.spec.catalog import Entry
+    from grader.exercise.catalog import Entry
 
 
 @click.command()

@@ -6,8 +6,8 @@ import textwrap
 import click
 
 from grader.errors import SandboxError
-from grader.sandbox.checkup import counts_threads_exactly, try_protections
-from grader.sandbox.pool import Sandbox
+from grader.sandbox.backend import Sandbox
+from grader.sandbox.linux.checkup import counts_threads_exactly, try_protections
 
 
 @click.command()
@@ -33,7 +33,7 @@ def doctor() -> None:
 
 
 def _show_protections(sandbox: Sandbox) -> bool:
-    from grader.sandbox.confined import landlock_abi
+    from grader.sandbox.linux.confined import landlock_abi
 
     abi = landlock_abi()
     files = f"Landlock version {abi}" if abi else "no Landlock, so the grader opens every file"

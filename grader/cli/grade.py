@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from grader.classroom.assignment import Terms, load_assignment
-from grader.classroom.run import Graded, Progress, grade_class
+from grader.classroom.grade import Graded, Progress, grade_class
 from grader.cli.options import no_sandbox
 from grader.reports import github, gradebook, wording
 from grader.reports.terminal import coloured, render_text, wrapped

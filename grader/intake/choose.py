@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from grader.class_result import Listed
-from grader.intake.candidates import Script, Unchosen, candidates, first_name
+from grader.intake.drafts import Script, Unchosen, candidates, first_name
 from grader.intake.names import (
     SCRIPT,
     SUPPORT,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from grader.intake.candidates import Script, Unchosen, first_name
+from grader.intake.drafts import Script, Unchosen, first_name
 from grader.intake.names import (
     GROUPING,
     SCRIPT,

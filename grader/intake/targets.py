@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from grader.intake.candidates import Script, first_name
+from grader.intake.drafts import Script, first_name
 from grader.intake.names import name_pattern, stem
 from grader.intake.tree import File
 

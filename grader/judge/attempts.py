@@ -6,14 +6,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.cases.plan import Case, Plan
-from grader.cases.returned import output_of
-from grader.output.answer import Answer
-from grader.output.found import Found
-from grader.output.locate import Printed, locate
-from grader.output.precision import agrees, is_rounded, numbers
+from grader.exercise.data import cells
+from grader.plan.record import Case, Plan
+from grader.plan.returned import output_of
 from grader.sandbox.records import Run
-from grader.spec.data import cells
+from grader.values.answer import Answer
+from grader.values.found import Found
+from grader.values.locate import Printed, locate
+from grader.values.precision import agrees, is_rounded, numbers
 
 Remember = Callable[[object, Callable[[], Any]], Any]
 """Gives the plain data that was made for a key before, or else makes it."""
@@ -22,20 +22,20 @@ Remember = Callable[[object, Callable[[], Any]], Any]
 class Facts(Struct, frozen=True):
     """What the sandbox saw in the source before any of it ran."""
 
-    readings: list[object] = []
-    swappable: bool = False
+    readings: int = 0
+    sites: dict[str, int] = {}
     """Whether any place in the source might hold the data."""
     firm: list[str] = []
     """The data items that surely were found."""
     retyped: dict[str, int] = {}
     """Items whose name is given other numbers than the exercise's, with the line."""
-    literals: list[float] = []
+    literals: list[tuple[float, int]] = []
     """The typed numbers that are not swapped."""
     loops: list[tuple[int, int]] = []
     habits: dict[str, int] = {}
     remedies: dict[str, int] = {}
     """The habits that can be undone for a run, to see whether that cures a wrong value."""
-    uses: dict[str, int] = {}
+    uses: list[tuple[str, int]] = []
 
 
 class Attempt(Struct, frozen=True):

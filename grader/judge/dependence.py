@@ -12,12 +12,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.cases.plan import Plan
+from grader.exercise.data import NUMBER, cells, numeric
 from grader.judge.attempts import Attempt, Facts, failures, is_frozen, might_be_tie
 from grader.judge.slips import is_coarse
-from grader.output.answer import UNDISCLOSED, Items, Value
-from grader.output.precision import agrees, numbers
-from grader.spec.data import NUMBER, cells, numeric
+from grader.plan.record import Plan
+from grader.values.answer import UNDISCLOSED, Items, Value
+from grader.values.precision import agrees, numbers
 
 Standing = Literal["right", "unchecked", "wrong"]
 
@@ -35,7 +35,7 @@ def standing(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index: int) 
         return "wrong"
     if follows_responses(plan, attempts, index):
         inputs = _changed(plan) - set(plan.responses)
-        return "right" if inputs.isdisjoint(facts.firm) else "unchecked"
+        return "right" if inputs.isdisjoint(facts.sites) else "unchecked"
     return "unchecked" if is_out_of_reach(plan, facts, attempts, index) else "wrong"
 
 
@@ -73,19 +73,19 @@ def is_out_of_reach(plan: Plan, facts: Facts, attempts: Sequence[Attempt], index
     for sums in map(set, plan.sums):
         telling = not sums <= {0, 1, 2} if is_shortcut else len(sums - {0, 1, 2, 3, 4}) > 1
         if telling and all(
-            any(isclose(abs(total), abs(typed), rel_tol=1e-4) for typed in facts.literals)
+            any(isclose(abs(total), abs(typed), rel_tol=1e-4) for typed, _ in facts.literals)
             for total in sums
         ):
             return True
     alone = [attempts[0], *(attempt for attempt in attempts if attempt.case.responses_only)]
     needed = set(plan.responses) if _moves(alone, index) else _changed(plan)
-    unfound = plan.exercise.typed_data and not needed <= set(facts.firm)
+    unfound = plan.exercise.typed_data and not needed <= set(facts.sites)
     return unfound and "computes" in facts.habits
 
 
 def _holds_a_copy(plan: Plan, facts: Facts) -> bool:
     """Whether all the numbers of an item that changes are typed somewhere that was not swapped."""
-    typed = Counter(facts.literals)
+    typed = Counter(value for value, _ in facts.literals)
     for name in _changed(plan) & numeric(plan.exercise.data).keys():
         own = Counter(map(float, cells(plan.exercise.data[name])))
         # Indices and exponents are small whole numbers too, so those alone prove nothing.
@@ -97,7 +97,7 @@ def _holds_a_copy(plan: Plan, facts: Facts) -> bool:
 def _is_written(plan: Plan, facts: Facts, visible: Attempt, index: int) -> bool:
     """Whether what the script prints for a value is in its source, and not just as data."""
     places, seen = plan.answer.values[index].places, numbers(visible.found[index].items)
-    written = [round(abs(literal), places) for literal in facts.literals]
+    written = [round(abs(literal), places) for literal, _ in facts.literals]
     own = [round(abs(number), places) for number in seen]
     in_order = len(own) > 2 and any(
         written[at : at + len(own)] == own for at in range(len(written))

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from math import isnan, nan
 from typing import TYPE_CHECKING
 
-from grader.cases.plan import Plan, Variant
 from grader.judge import slips
 from grader.judge.attempts import Attempt, Trial, is_frozen
 from grader.judge.phrases import listed, sets
-from grader.output.precision import agrees, numbers
+from grader.plan.record import Plan, Variant
 from grader.result import Note
 from grader.text import clipped
+from grader.values.precision import agrees, numbers
 
 if TYPE_CHECKING:
     from grader.judge.rework import Rework

@@ -2,10 +2,10 @@
 
 import signal
 
+from grader.exercise.record import Exercise
 from grader.judge.attempts import Facts
 from grader.result import Note
 from grader.sandbox.records import Limit, Run
-from grader.spec.exercise import Exercise
 from grader.text import clipped
 
 LIMITS: dict[Limit, tuple[str, str, str]] = {
@@ -58,7 +58,7 @@ def ending(exercise: Exercise, facts: Facts, run: Run, source: str) -> Note:
     if run.crash:
         from grader.judge.crashes import explain
 
-        return explain(run.crash, source, exercise.packages)
+        return explain(run.crash, source, exercise.packages or ())
     if run.status < 0:
         name = next((s.name for s in signal.Signals if s == -run.status), "a signal")
         message = f"Python itself crashed, with {name}."

@@ -7,9 +7,9 @@ from itertools import islice, zip_longest
 
 from grader.judge.attempts import Attempt
 from grader.judge.phrases import said
-from grader.output.tokens import normalised, tokenize
 from grader.result import Note
 from grader.text import clipped, printable
+from grader.values.tokens import normalised, tokenize
 
 MOST_LINES = 200
 WIDTH = 60

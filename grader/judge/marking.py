@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from grader.cases.plan import Plan
 from grader.judge import dependence, remarks
 from grader.judge.attempts import Attempt, Trial, failures, is_frozen
 from grader.judge.diagnosis import Diagnosis
 from grader.judge.slips import TOO_FEW_DECIMALS, is_coarse
-from grader.output.precision import numbers
+from grader.plan.record import Plan
 from grader.result import Note, Status
+from grader.values.precision import numbers
 
 if TYPE_CHECKING:
     from grader.judge.rework import Rework

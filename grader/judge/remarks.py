@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.cases.plan import Plan
 from grader.judge.attempts import Attempt, Trial
 from grader.judge.phrases import listed, said, sets
-from grader.output.answer import UNDISCLOSED
+from grader.plan.record import Plan
 from grader.result import Note
+from grader.values.answer import UNDISCLOSED
 
 Indices = Sequence[int]
 

@@ -11,12 +11,12 @@ from itertools import islice, permutations
 from threading import Lock
 from typing import Any
 
-from grader.cases.exact import NO_ANSWER, Solver, plot_of
-from grader.cases.plan import Plan, Values, Variant
+from grader.exercise.data import cells, mapped
 from grader.judge.attempts import Attempt, Remember
-from grader.output.precision import agrees, numbers
+from grader.plan.exact import NO_ANSWER, Solver, plot_of
+from grader.plan.record import Plan, Values, Variant
 from grader.result import Plot
-from grader.spec.data import cells, mapped
+from grader.values.precision import agrees, numbers
 from reference.problems import Model
 
 MOST_PAIRS = 400

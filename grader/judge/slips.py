@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from math import isfinite, trunc
 from typing import NamedTuple
 
-from grader.output.answer import Value
-from grader.output.precision import agrees, numbers
+from grader.values.answer import Value
+from grader.values.precision import agrees, numbers
 
 Numbers = Sequence[float]
 

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from grader.cases.plan import Plan
+from grader.exercise.data import as_code
+from grader.exercise.record import Exercise
 from grader.judge.attempts import Attempt, Facts, Remember, Trial
 from grader.judge.marking import Marking
 from grader.judge.phrases import listed
-from grader.output.answer import UNDISCLOSED
+from grader.plan.record import Plan
 from grader.result import Example, Mark, Note, Plot, Result, Status, Verdict
 from grader.sandbox.records import Run
-from grader.spec.data import as_code
-from grader.spec.exercise import Exercise
 from grader.submission import Submission
 from grader.text import clipped
+from grader.values.answer import UNDISCLOSED
 
 if TYPE_CHECKING:
     from grader.judge.rework import Rework
@@ -173,8 +173,8 @@ class Judge:
 
     def _broken_rules(self, facts: Facts, source: str) -> Iterator[Note]:
         exercise, lines = self.exercise, source.split("\n")
-        if used := [name for name in exercise.forbid if name in facts.uses]:
-            line = facts.uses[used[0]]
+        if used := [name for name in exercise.forbid if name in dict(facts.uses)]:
+            line = dict(facts.uses[::-1])[used[0]]
             yield Note(
                 "forbidden-method",
                 f"This exercise is about the method, so it does not allow {_named(used, 'or')}.",
@@ -182,7 +182,7 @@ class Judge:
                 line or None,
                 clipped("".join(lines[line - 1 : line]).strip(), 200) if line else "",
             )
-        if exercise.require and facts.uses.keys().isdisjoint(exercise.require):
+        if exercise.require and dict(facts.uses).keys().isdisjoint(exercise.require):
             message = f"This exercise asks you to use {_named(exercise.require, 'or')}."
             yield Note("required-method", message, "Solve it in the way that the prompt describes.")
 

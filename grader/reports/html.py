@@ -16,7 +16,7 @@ from grader.text import printable
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-    from grader.spec.exercise import Exercise
+    from grader.exercise.record import Exercise
 
 
 @cache
@@ -73,7 +73,7 @@ def student_page(results: Sequence[Result]) -> str:
 
 def handout_page(exercise: "Exercise") -> str:
     """The task as students get it, with nothing that gives the answer away."""
-    from grader.cases.exact import data_plot
+    from grader.plan.exact import data_plot
 
     plot = data_plot(exercise)
     return environment().get_template("handout.html").render(exercise=exercise, plot=plot)

@@ -9,7 +9,7 @@ from grader.reports.terminal import verbatim, wrapped
 from grader.text import printable
 
 if TYPE_CHECKING:
-    from grader.spec.exercise import Exercise
+    from grader.exercise.record import Exercise
 
 
 def task_text(exercise: "Exercise") -> str:

@@ -36,10 +36,10 @@ def grader_home() -> str:
 
 
 def command(module: str) -> list[str]:
-    """Run `main` of a module in `inside`, with neither `site` nor the current folder."""
+    """Run `main` of one of our modules, with neither `site` nor the current folder."""
     boot = (
         "import gc, sys; gc.disable(); sys.path += sys.argv[1:]; import numpy;"
-        f"from grader.sandbox.inside.{module} import main; del sys.path[-2:]; main()"
+        f"from grader.{module} import main; del sys.path[-2:]; main()"
     )
     return [sys.executable, "-SPsXutf8", "-c", boot, grader_home(), numpy_home()]
 
@@ -67,7 +67,7 @@ def _spawn() -> tuple[int, _socket.socket]:
         # Its own process group keeps Ctrl-C from it: the grader decides how things end.
         pid = os.posix_spawn(
             sys.executable,
-            command("server"),
+            command("sandbox.linux.server"),
             environment(),
             file_actions=[
                 (os.POSIX_SPAWN_DUP2, theirs.fileno(), 0),

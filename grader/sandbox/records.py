@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from grader.submission import Cell
+
 Limit = Literal["cpu", "wall", "memory", "output", "disk", "threads"]
 
 
@@ -23,20 +25,26 @@ class Program(Struct, frozen=True):
     modules: dict[str, bytes] = {}
     """Importable beside the script, by relative path."""
     probe: dict[str, Any] = {}
-    """What to look for in the source: plain data, given to `rewrite.Script`."""
+    """What to look for in the source: plain data, given to `instrument.script.Script`."""
     limits: Limits = Limits()
+    cells: tuple[Cell, ...] = ()
+    """If there are any, they run in place of `source`, to which their line numbers refer."""
+    packages: tuple[str, ...] | None = None
+    """What may compute the answer beside numpy. None stands for the usual scientific libraries."""
 
 
 class Input(Struct, frozen=True):
     """One data set, in each form that a script may receive it."""
 
     swap: dict[str, Any] = {}
-    """Plain data, given to `rewrite.Script.begin`."""
+    """Plain data, given to `instrument.script.Script.begin`."""
     stdin: str = ""
     files: dict[str, str] = {}
     """Written to the script's folder before it starts, by relative path."""
     call: tuple[str, list[Any]] | None = None
     """A function to call once the script has been run as an imported module, and its arguments."""
+    figures: bool = False
+    """Whether to render what the script draws."""
 
 
 class Crash(Struct, frozen=True):
@@ -52,6 +60,19 @@ class Crash(Struct, frozen=True):
     """The library function that this line had called, such as `solve`, if it raised in one."""
     variables: dict[str, str] = {}
     """What the names on that line held: `array (4, 2)`, `tuple of 4`, `list of 4`, `float`."""
+    refused: bool = False
+    """Whether the sandbox caused it, by refusing what the student's own machine would allow."""
+
+
+class Absent(Struct, frozen=True):
+    """A package that a script needed a value from, and that was not there."""
+
+    module: str
+    """As it is imported, such as `sklearn`."""
+    why: Literal["not-installed", "unlisted", "unknown"]
+    """It is promised but this machine lacks it, the exercise leaves it out, or neither."""
+    distribution: str = ""
+    """What to install, such as `scikit-learn`, where it is `not-installed`."""
 
 
 class Run(Struct, frozen=True):
@@ -65,6 +86,17 @@ class Run(Struct, frozen=True):
     limit: Limit | None = None
     line: int | None = None
     """The line of the script that was running when it passed the limit."""
+    outer_line: int | None = None
+    """The line at the top level from which that one was reached."""
+    failed_cells: tuple[Crash, ...] = ()
+    """A notebook goes on past these, so they leave `status` and `crash` as they are."""
+    absent: tuple[Absent, ...] = ()
+    figures: tuple[bytes, ...] = ()
+    """As PNG, where `Input.figures` asks for them."""
+    reached: tuple[int, ...] | None = None
+    """Which of the watched uses of a name were evaluated. None if the process did not say."""
+    seconds: float = 0
+    """What the run was charged against its `cpu` and `wall` limits together, roughly."""
     returned: Any = None
     """What `Input.call` returned, as None, booleans, numbers, strings, lists and dicts."""
 

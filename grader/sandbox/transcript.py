@@ -12,9 +12,10 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from grader.sandbox.inside import values, wire
+from grader.runtime import plain, wire
 from grader.sandbox.records import Crash, Input, Limit, Program, Run
 
+_MOST_FAILED_CELLS = 50
 _MOST_REPORT = 16 * 2**20
 _GARBLED = Run(
     status=1, crash=Crash("SystemError", "the script interfered with the grader's messages")
@@ -32,6 +33,8 @@ class _Report(Struct, frozen=True, forbid_unknown_fields=True):
     line: int | None = None
     returned: Any = None
     spent: bool = False
+    failed_cells: tuple[Crash, ...] = ()
+    reached: tuple[int, ...] = ()
 
 
 class Transcript:
@@ -62,7 +65,9 @@ class Transcript:
         if self.started:
             return order
         program = self._program
-        return wire.pack((self._marker, program.source, program.modules, program.probe)) + order
+        cells = [(cell.line, cell.code) for cell in program.cells]
+        code = program.source, cells, program.modules
+        return wire.pack((self._marker, *code, program.probe)) + order
 
     def ending(self) -> Run | None:
         """How the current run ended, if what has been heard so far says. Then call `close`."""
@@ -79,7 +84,7 @@ class Transcript:
             report = self.stdout[start + len(self._marker) : end]
             if self.started:
                 del self.stdout[start:]
-                return self._read(report) if report else Run()
+                return self._read(report) if report else Run(reached=())
             del self.stdout[: end + 1]
             self.facts, self.started, self._searched = json.loads(report)["facts"], True, 0
 
@@ -117,7 +122,9 @@ class Transcript:
             crash=report.crash and self._bounded(report.crash),
             limit=report.limit,
             line=self.line(report.line),
-            returned=values.plain(report.returned),
+            returned=plain.plain(report.returned),
+            failed_cells=tuple(map(self._bounded, report.failed_cells[:_MOST_FAILED_CELLS])),
+            reached=report.reached,
         )
 
     def _garbled(self) -> Run:
@@ -128,12 +135,12 @@ class Transcript:
         file = crash.file if crash.file in self._program.modules else ""
         variables = list(crash.variables.items())[:16]
         return Crash(
-            type=values.text(crash.type, 100),
-            message=self._without_folder(values.text(crash.message)),
+            type=plain.text(crash.type, 100),
+            message=self._without_folder(plain.text(crash.message)),
             file=file,
             line=self.line(crash.line, file),
-            inside=values.text(crash.inside, 100),
-            variables={values.text(k, 100): values.text(v, 100) for k, v in variables},
+            inside=plain.text(crash.inside, 100),
+            variables={plain.text(k, 100): plain.text(v, 100) for k, v in variables},
         )
 
     def _text(self, data: bytearray) -> str:

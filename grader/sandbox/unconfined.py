@@ -8,9 +8,9 @@ import threading
 import time
 from typing import IO, Any
 
+from grader.runtime import wire
 from grader.sandbox import launch
 from grader.sandbox.folder import Folder
-from grader.sandbox.inside import wire
 from grader.sandbox.records import Input, Program, Run
 from grader.sandbox.transcript import Lost, Transcript
 
@@ -54,7 +54,7 @@ class Child:
         try:
             os.mkdir(self.folder.path)
             self._process = subprocess.Popen(
-                launch.command("unconfined"),
+                launch.command("runtime.watched"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.errors import GraderError
+from grader.exercise.catalog import bundled
 from grader.files import read_bytes
-from grader.spec.catalog import bundled
 
 if TYPE_CHECKING:
     from grader.result import Result

@@ -7,7 +7,7 @@ import pytest
 
 from grader.class_result import Move
 from grader.classroom import autograder
-from grader.classroom.run import grade_class
+from grader.classroom.grade import grade_class
 from grader.errors import GraderError
 
 ROSTER = "username\nada\nbob\ncy\n"

@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 from grader.classroom.assignment import Terms, load_assignment
-from grader.classroom.run import grade_class
+from grader.classroom.grade import grade_class
 
 
 def outcomes(graded):

@@ -17,8 +17,8 @@ from msgspec.structs import replace
 from grader.api import Grader
 from grader.class_result import Move
 from grader.classroom.assignment import Terms, load_assignment
+from grader.classroom.grade import grade_class
 from grader.classroom.output import output_folder
-from grader.classroom.run import grade_class
 from grader.errors import GraderError
 
 

@@ -17,9 +17,9 @@ from functools import partial
 from msgspec.structs import replace
 
 import grader
-from grader.cases.plan import program_of
-from grader.cases.planning import Planner
-from grader.cases.returned import output_of
+from grader.plan.planning import Planner
+from grader.plan.record import program_of
+from grader.plan.returned import output_of
 
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],

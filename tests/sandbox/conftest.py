@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 
-from grader.sandbox.pool import Sandbox
+from grader.sandbox.backend import Sandbox
 from grader.sandbox.records import Input, Limits, Program
 
 TIERS = {"newest": "", "oldest": "1", "absent": "0"}

@@ -9,9 +9,9 @@ from click.testing import CliRunner
 
 from grader.cli.doctor import doctor
 from grader.errors import SandboxError
-from grader.sandbox import policy, readable
-from grader.sandbox.checkup import try_protections
-from grader.sandbox.pool import Sandbox
+from grader.sandbox.backend import Sandbox
+from grader.sandbox.linux import policy, readable
+from grader.sandbox.linux.checkup import try_protections
 
 
 @pytest.mark.parametrize("cap", ["", "1", "0"])
@@ -98,7 +98,7 @@ command = launch.command
 launch.command = lambda module: [
     word.replace("import numpy;", "import numpy;" + blocked) for word in command(module)
 ]
-from grader.sandbox.pool import Sandbox
+from grader.sandbox.backend import Sandbox
 from grader.sandbox.records import *
 with Sandbox(confined=False) as sandbox:
     source = b"import os; print(hasattr(os, 'fork'))"

@@ -1,7 +1,7 @@
 import pytest
 
 from grader.errors import SandboxError
-from grader.sandbox.pool import Sandbox
+from grader.sandbox.backend import Sandbox
 from grader.sandbox.records import Input
 
 SCIENCE = """

@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import SandboxError
-from grader.sandbox.broker import Broker
 from grader.sandbox.folder import Folder
+from grader.sandbox.linux.broker import Broker
 from grader.sandbox.records import Input, Program
 from grader.sandbox.transcript import Transcript
 
@@ -114,7 +114,7 @@ def test_closing_ends_a_running_session(scratch, new_box, waiting, alive, tier):
 def test_an_ended_grader_leaves_nothing(scratch, waiting, soon, alive, number):
     script = f"""
 import signal
-from grader.sandbox.pool import Sandbox
+from grader.sandbox.backend import Sandbox
 from grader.sandbox.records import *
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with Sandbox() as sandbox:

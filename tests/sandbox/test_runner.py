@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.sandbox.inside.values import plain
+from grader.runtime.plain import plain
 from grader.sandbox.records import Crash, Input
 
 ORDINARY = {

@@ -1,0 +1,93 @@
+"""The instructor's own decisions, kept in a file that regrading never rewrites."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, structs
+
+from grader.classroom.people import Member
+from grader.errors import SpecError
+from grader.files import read_text
+from grader.result import Adjustment, Result
+
+BLANK = """\
+# Your own decisions. Grading reads this file and never rewrites it.
+# Add entries under `overrides`, then run the same `grader grade` command again.
+format: 1
+overrides:
+#  - student: ada            # any name, id or email that picks out one student
+#    exercise: fit-a-line    # only where the assignment has several
+#    score: 2.5              # final: no late penalty is taken from it
+#    comment: Right method, with a slip in the last line.    # the student sees this
+#  - student: grace
+#    file: second_try.py     # which file to grade, where nothing else decides
+"""
+
+
+class Override(Struct, frozen=True):
+    student: str
+    exercise: str = ""
+    score: Annotated[float, Meta(ge=0, le=10**6)] | None = None
+    comment: str = ""
+    file: str = ""
+
+
+class Overrides(Struct, frozen=True):
+    format: Literal[1] = 1
+    overrides: list[Override] = []
+
+
+class Ruling(Struct, frozen=True):
+    override: Override
+    where: str
+    """The file and line, for errors."""
+
+
+def read_overrides(
+    path: Path, find: Callable[[str], Member], max_scores: Mapping[str, float]
+) -> dict[str, dict[str, Ruling]]:
+    """The rulings by student's label and then by exercise."""
+    if read_text(path).strip() in (BLANK.strip(), ""):
+        return {}
+    from grader.exercise.document import read_document
+    from grader.exercise.validation import nearest
+
+    document = read_document(path)
+    rulings: dict[str, dict[str, Ruling]] = {}
+    problems = []
+    for at, override in enumerate(document.convert(Overrides).overrides):
+        where = document.problem(("overrides", at), "")
+        exercise = override.exercise or (next(iter(max_scores)) if len(max_scores) == 1 else "")
+        try:
+            label = find(override.student).label
+            if exercise not in max_scores:
+                cause = f"no exercise `{exercise}`" if exercise else "`exercise` is missing"
+                raise LookupError(f"{cause}. {nearest(exercise, list(max_scores))}")
+            if override.score is None and not (override.comment or override.file):
+                raise LookupError("give a `score`, a `comment` or a `file`")
+            if (override.score or 0) > (most := max_scores[exercise]):
+                raise LookupError(f"{exercise} is out of {most:g}, not {override.score:g}")
+            if exercise in rulings.setdefault(label, {}):
+                raise LookupError(f"{label} already has an override for {exercise}")
+            rulings[label][exercise] = Ruling(override, where)
+        except LookupError as error:
+            problems.append(f"{where}{error}")
+    if problems:
+        raise SpecError(*problems)
+    return rulings
+
+
+def overridden(result: Result, override: Override) -> Result:
+    if override.score is None and not override.comment:
+        return result
+    score = result.score if override.score is None else override.score
+    reason = "From your instructor" if override.score is None else "Score set by your instructor"
+    change = Adjustment(
+        f"{reason}: {override.comment.strip()}" if override.comment else reason,
+        round((score or 0) - (result.score or 0), 4),
+    )
+    if result.score is None and score is not None:  # there is no decision left to wait for
+        headline = [structs.replace(note, next_step="") for note in result.notes[:1]]
+        result = structs.replace(result, notes=(*headline, *result.notes[1:]))
+    return structs.replace(result, score=score, adjustments=(*result.adjustments, change))

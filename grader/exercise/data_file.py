@@ -1,0 +1,69 @@
+"""An exercise's data from a CSV file beside its spec."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.exercise import data as items
+from grader.exercise.record import Data
+from grader.files import read_text
+from grader.table import SEPARATORS, read_table
+
+COMMA_NUMBER = re.compile(r"[-+]?[0-9]*,[0-9]+(?:[eE][-+]?[0-9]+)?")
+THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
+
+
+def inside(folder: Path, name: str) -> Path:
+    """A spec may come from anyone, so it may name no file outside its own folder."""
+    path = folder / name
+    if "\0" in name or ".." in Path(name).parts or Path(name).is_absolute():
+        raise GraderError(f"`{name}` is outside the exercise's folder")
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise GraderError(f"`{name}` is a link to a file outside the exercise's folder")
+    return path
+
+
+def read_columns(path: Path) -> tuple[Data, dict[str, str]]:
+    """The columns by name, and the heading that each name was made from."""
+    # A lone cell is a title, unless the file has just one column.
+    least = 1 if set(SEPARATORS).isdisjoint(read_text(path)) else 2
+    table = read_table(path, partial(_is_header, least), "a name for each column")
+    if not table.rows:
+        raise GraderError(f"{path}: has no rows under its header")
+    lines = list(table.rows)
+    data: Data = {}
+    headers: dict[str, str] = {}
+    for heading, *column in zip(table.header, *table.rows.values(), strict=True):
+        if not heading and not any(column):
+            continue
+        name = re.sub(r"^(?=\d)|\W+", "_", heading).rstrip("_")
+        if name in data or not name:
+            cause = f"two columns named `{heading}`" if name else "a column with no heading"
+            raise GraderError(f"{path}: has {cause}")
+        column = [cell.replace("−", "-") for cell in column]
+        if any(map(COMMA_NUMBER.fullmatch, column)):
+            column = _decimal_points(column, table.separator, path, lines)
+        for at, message in items.problems(name, [cell or None for cell in column]):
+            raise GraderError(f"{path}:{lines[at[0] if at else 0]}: {message}")
+        data[name], headers[name] = column, heading
+    return data, headers
+
+
+def _is_header(least: int, row: list[str]) -> bool:
+    named = [cell for cell in row if cell]
+    is_number = (items.NUMBER.fullmatch(cell.replace(",", ".")) for cell in named)
+    return len(named) >= least and not any(is_number)
+
+
+def _decimal_points(column: list[str], separator: str, path: Path, lines: list[int]) -> list[str]:
+    """Read `1,5` as 1.5, unless the commas could be marking thousands."""
+    marked = [cell for cell in column if "," in cell or "." in cell]
+    mixed = any("." in cell for cell in marked)
+    if mixed or (separator != ";" and all(map(THOUSANDS.fullmatch, marked))):
+        row, cell = next(entry for entry in enumerate(column) if "," in entry[1])
+        raise GraderError(
+            f"{path}:{lines[row]}: the comma in `{cell}` could mark decimals or thousands. "
+            "Save numbers with a decimal point and no thousands separator."
+        )
+    return [cell.replace(",", ".") for cell in column]

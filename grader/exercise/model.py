@@ -1,0 +1,56 @@
+"""The keys of exercise.yaml. Validation and the JSON Schema both come from this model."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from grader.exercise.rules import AuthorsMistake, Hidden
+from grader.sandbox.records import Limits
+from reference.options import Options
+
+Points = Annotated[float, Meta(ge=0, le=10_000)]
+
+
+def about(text: str) -> Meta:
+    return Meta(description=text)
+
+
+class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An exercise for grader."""
+
+    title: Annotated[str, about("The exercise's name, as students see it.")]
+    position: Annotated[float, about("Its place in a folder of exercises, lowest first.")] = 1e6
+    prompt: Annotated[str, about("The lesson and the task, in Markdown with $math$.")] = ""
+    data: Annotated[
+        dict[str, Any] | str,
+        about("Named numbers, columns and matrices, or the name of a CSV file beside the spec."),
+    ] = {}
+    starter: Annotated[str, about("The script that students begin with.")]
+    expected_stdout: Annotated[str, about("What a right script prints on the visible data.")]
+    reference: Annotated[Options | None, about("The mathematics behind exact answers.")] = None
+    output: Annotated[str, about("With `reference`: the right output, as a Jinja template.")] = ""
+    decimals: Annotated[int, Meta(ge=0, le=12), about("The places that values round to.")] = 4
+    solution: Annotated[str, about("A right script. Without `reference` it gives the answers.")] = (
+        ""
+    )
+    stdin: Annotated[str, about("A template of the data as scripts read it from input.")] = ""
+    function: Annotated[str, about("The call that is graded, such as `fit(x, y)`.")] = ""
+    choices: Annotated[dict[str, str], about("A concept question's options, by letter.")] = {}
+    hints: Annotated[tuple[str, ...], about("Given one at a time, gentlest first.")] = ()
+    points: Annotated[
+        dict[str, Points] | Points, about("Points by label, 1 each by default, or the total.")
+    ] = {}
+    format_penalty: Annotated[
+        float, Meta(ge=0, le=1), about("The share lost for right numbers in another form.")
+    ] = 0.1
+    forbid: Annotated[tuple[str, ...], about("Library names that may not be used.")] = ()
+    require: Annotated[tuple[str, ...], about("Library names, one of which must be used.")] = ()
+    mistakes: Annotated[tuple[AuthorsMistake, ...], about("Your own diagnoses.")] = ()
+    hidden: Annotated[Hidden, about("How hidden data is made.")] = Hidden()
+    seed: Annotated[str, about("A private phrase from which hidden and personal data grow.")] = ""
+    per_student: Annotated[bool, about("Give each student their own visible data.")] = False
+    packages: Annotated[
+        tuple[str, ...] | None,
+        about("The only libraries beside numpy that may compute the answer."),
+    ] = None
+    limits: Annotated[Limits, about("What a script may use on one data set.")] = Limits()

@@ -1,0 +1,90 @@
+"""A checked exercise, as plain data."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from grader.exercise.rules import AuthorsMistake, Hidden
+from grader.sandbox.records import Limits
+from grader.values.answer import UNDISCLOSED, Answer
+
+Data = dict[str, Any]
+"""Text or nested lists of text, by name. Numbers stay decimal text, so 0.1 is exactly 1/10."""
+
+
+class Exercise(Struct, frozen=True, kw_only=True):
+    """The fields without a comment are the spec's keys of the same name."""
+
+    id: str
+    path: str
+    folder: str
+    digest: str
+    """Changes with the spec, its data file or the grader's code."""
+    lines: dict[str, int]
+    """Where each top-level key is in the spec, for errors found while grading."""
+    title: str
+    prompt: str
+    data: Data
+    table: str
+    """The CSV file that holds the data, if any."""
+    headers: dict[str, str]
+    """Each data item's column heading in that file."""
+    starter: str
+    expected_stdout: str
+    answer: Answer
+    """The expected output, split into values."""
+    reference: dict[str, Any] | None
+    output: str
+    sources: tuple[tuple[str, tuple[int, ...]], ...]
+    """The quantity and indices that each value is, if all are as plain as `beta[0]`."""
+    decimals: int
+    solution: str
+    stdin: str
+    """The visible data as standard input."""
+    stdin_template: str
+    files: dict[str, str]
+    """The visible data as the files that a script reads."""
+    function: str
+    """The name of the graded function, if any."""
+    arguments: tuple[str, ...]
+    choices: dict[str, str]
+    hints: tuple[str, ...]
+    points: dict[str, float]
+    """For each of the answer's values, by label."""
+    format_penalty: float
+    forbid: tuple[str, ...]
+    require: tuple[str, ...]
+    mistakes: tuple[AuthorsMistake, ...]
+    hidden: Hidden
+    seed: str
+    per_student: bool
+    packages: tuple[str, ...] | None
+    limits: Limits
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.points.values()), 4)
+
+    @property
+    def typed_data(self) -> bool:
+        """Whether scripts hold the data themselves, and are not handed it."""
+        return not (self.table or self.stdin_template or self.function)
+
+    @property
+    def private_files(self) -> tuple[str, ...]:
+        """The files beside the spec that it needs."""
+        return (self.table,) if self.table else ()
+
+    @property
+    def shown_stdout(self) -> str:
+        """The expected output without the answer to a concept question."""
+        return self.undisclosed(self.expected_stdout)
+
+    def undisclosed(self, text: str) -> str:
+        """Output, or its template, with any choice that ends a line blanked."""
+        pattern = rf"(?m)(?<![\w.])(?:{'|'.join(self.choices)})[ \t]*$"
+        return re.sub(pattern, UNDISCLOSED, text) if self.choices else text
+
+    def problem(self, key: str, message: str) -> str:
+        return f"{self.path}:{self.lines.get(key, 1)}: {message}"

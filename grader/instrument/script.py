@@ -1,0 +1,160 @@
+"""Prepare a student's code so that it can be run on other data, and with an experiment's edits.
+
+Each place that may change is wrapped in a call that returns either the value as written or its
+replacement, so one compilation serves every data set and every way of reading the script.
+"""
+
+import ast
+from collections.abc import Callable, Sequence
+from types import CodeType
+from typing import Any
+
+from grader.instrument import replace
+from grader.instrument.edits import Edits, always
+from grader.instrument.imports import imports
+from grader.instrument.readings import readings
+from grader.instrument.sites import Item, find_sites
+from grader.instrument.survey import Place, Survey
+from grader.instrument.uses import uses
+
+HOOK = "__swap__"
+MOST_LOOPS = 2000
+UNCOMPILABLE = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
+
+
+class Script:
+    """A parsed script or notebook, with its modules.
+
+    A notebook has `cells`, each with the line of `source` at which it starts. `probe` has the
+    visible `data` by name, any `answers` that merely rearrange it, and the dotted `names` whose
+    use is to be watched.
+    """
+
+    code: CodeType
+    """A script's code. `begin` may replace it."""
+    cells: list[CodeType | Exception] | None = None
+    """A notebook's code instead, with the error of each cell that does not compile."""
+
+    def __init__(
+        self,
+        source: bytes,
+        cells: Sequence[tuple[int, str]],
+        modules: dict[str, bytes],
+        probe: dict[str, Any],
+        filename: str,
+    ) -> None:
+        self._filename, self._modules = filename, modules
+        self._cells = [_parse_cell(line, code, filename) for line, code in cells]
+        self._main = [tree for tree in self._cells if isinstance(tree, ast.Module)]
+        if not cells:
+            self._main = [ast.parse(source, filename)]
+        self._trees = {}
+        for path, text in modules.items():
+            try:
+                self._trees[path] = ast.parse(text, path)
+            except UNCOMPILABLE:
+                continue  # As under plain Python, this matters only if the module is imported.
+
+        survey = Survey()
+        for tree in self._main:
+            survey.read(tree)
+        loops = [(loop.lineno, loop.end_lineno) for loop in survey.loops[:MOST_LOOPS]]
+        for tree in self._trees.values():
+            survey.read(tree, is_module=True)
+        items = [Item(name, value) for name, value in probe.get("data", {}).items()]
+        self._sites = find_sites(survey, items, probe.get("answers", ()))
+        self._checks = survey.checks
+        self._readings = readings(self._sites, has_checks=bool(survey.checks))
+        self._edits = Edits(survey, self._sites)
+        self._uses = uses(self._main, list(self._trees.values()), probe.get("names", ()))
+        self.imports = imports(survey)
+        self.reached: set[int] = set()
+        """Which of the facts' `uses` the current run has evaluated."""
+        self.facts = self._edits.facts() | {
+            "readings": len(self._readings),
+            "sites": {site.item.name: survey.line(site.places[0]) for site in self._sites[::-1]},
+            "retyped": {s.item.name: survey.line(s.places[0]) for s in self._sites if s.retyped},
+            "loops": loops,
+            "imports": self.imports.lines,
+            "uses": [(name, line) for name, line, _ in self._uses],
+        }
+
+        self._hooked: set[Place] = set()
+        self._hook([place for site in self._sites for place in site.places])
+        self._hook([place for place, _ in self._checks] + [place for *_, place in self._uses])
+        self._compile()
+
+    def module_code(self, path: str, filename: str) -> CodeType:
+        module = self._trees.get(path) or self._modules[path]
+        code: CodeType = compile(module, filename, "exec", dont_inherit=True)
+        return code
+
+    def begin(self, swap: dict[str, Any]) -> dict[str, Any]:
+        """The builtins for a run on `swap["data"]`, under the reading `swap["reading"]`.
+
+        `swap["edits"]` are those of an experiment. Few runs have any, so their places are hooked
+        only now.
+        """
+        changes: dict[int, Callable[[Any], Any]] = {}
+        if "data" in swap:
+            reading = self._readings[swap["reading"]]
+            changes = replace.changes([self._sites[i] for i in reading["sites"]], swap["data"])
+            if reading["unchecked"]:
+                changes.update((place.key, always(to)) for place, to in self._checks)
+        if "edits" in swap:
+            edited = self._edits.changes(swap["edits"])
+            if not self._hooked.issuperset(edited):
+                self._hook(self._edits.places())
+                self._compile()
+            changes.update((place.key, change) for place, change in edited.items())
+        self.reached.clear()
+        for index, (*_, place) in enumerate(self._uses):
+            changes[place.key] = self._noting(index)
+        return {HOOK: lambda key, value: changes[key](value) if key in changes else value}
+
+    def _noting(self, index: int) -> Callable[[Any], Any]:
+        def note(value: Any) -> Any:
+            self.reached.add(index)
+            return value
+
+        return note
+
+    def _hook(self, places: list[Place]) -> None:
+        for place in places:
+            if place not in self._hooked:
+                self._hooked.add(place)
+                node = place.get()
+                name, key = ast.Name(HOOK, ast.Load()), ast.Constant(place.key)
+                call = ast.Call(name, [key, node], [])
+                # An f-string's own text can give way only to a field.
+                whole = ast.FormattedValue(call, -1) if place.quoted else call
+                for new in (name, key, call, whole):
+                    ast.copy_location(new, node)
+                place.set(whole)
+
+    def _compile(self) -> None:
+        if self._cells:
+            self.cells = [_compile_cell(tree, self._filename) for tree in self._cells]
+        else:
+            self.code = compile(self._main[0], self._filename, "exec", dont_inherit=True)
+
+
+def _parse_cell(line: int, code: str, filename: str) -> ast.Module | Exception:
+    try:
+        return ast.increment_lineno(ast.parse(code, filename), line - 1)
+    except SyntaxError as error:
+        error.filename, error.lineno = filename, (error.lineno or 1) + line - 1
+        return error
+    except UNCOMPILABLE as error:
+        return SyntaxError(str(error), (filename, line, 1, ""))
+
+
+def _compile_cell(tree: ast.Module | Exception, filename: str) -> CodeType | Exception:
+    if isinstance(tree, Exception):
+        return tree
+    try:
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        code: CodeType = compile(tree, filename, "exec", flags, dont_inherit=True)
+    except UNCOMPILABLE as error:
+        return error
+    return code

@@ -1,0 +1,1 @@
+"""Drawing data sets like the visible one."""

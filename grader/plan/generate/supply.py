@@ -1,0 +1,107 @@
+"""An endless, seeded supply of data sets like the visible one."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from grader.exercise.data import cells, mapped, numeric, places
+from grader.exercise.record import Data, Exercise
+from grader.exercise.solving import options_of
+from grader.plan.generate.draw import draw
+from reference.data import exact_data
+
+MOST_PLACES = 12
+
+
+def generator(exercise: Exercise, purpose: str) -> Random:
+    """The solution is part of the seed, so that a released spec, which lacks it, draws others."""
+    secret = exercise.seed or exercise.solution
+    return Random(repr((secret, exercise.title, exercise.data, purpose)))
+
+
+def responses(exercise: Exercise) -> tuple[str, ...]:
+    """The items that some hidden sets change alone. None, where no student types the others."""
+    hidden = exercise.hidden
+    general = (
+        not exercise.reference and (hidden.ranges or hidden.cases) and "y" not in exercise.data
+    )
+    if not exercise.typed_data or hidden.rows or general:
+        return ()
+    another = _drawer(exercise, generator(exercise, "responses"))
+    drawn = [another(False) for _ in range(3)]
+    return tuple(n for n, old in exercise.data.items() if any(new[n] != old for new in drawn))
+
+
+def candidates(exercise: Exercise, rng: Random, only: tuple[str, ...] = ()) -> Iterator[Data]:
+    """Data sets that change the items named in `only`, or else every item that may change."""
+    columns, least, most = _lengths(exercise)
+    another = _drawer(exercise, rng)
+    while True:
+        data = another(not only)
+        if columns:
+            rows = rng.randint(least, most)
+            while len(data[columns[0]]) < rows:
+                more = another(True)
+                data |= {name: data[name] + more[name] for name in columns}
+            data |= {name: data[name][:rows] for name in columns}
+        for name, bounds in exercise.hidden.ranges.items():
+            if name in only or not only:
+                digits = max(places(bounds), places(exercise.data[name]))
+                data[name] = _between(rng, bounds, digits, data[name])
+        yield data
+
+
+def mirrored(data: Data, names: Sequence[str]) -> Data:
+    """These items upside down within their joint range, so that a rising trend falls."""
+    every = [Decimal(cell) for name in names for cell in cells(data[name])]
+    total = min(every, default=0) + max(every, default=0)
+    return data | {n: mapped(lambda cell: f"{total - Decimal(cell):f}", data[n]) for n in names}
+
+
+def _drawer(exercise: Exercise, rng: Random) -> Callable[[bool], Data]:
+    """Each call draws a data set: with new inputs, or with new responses alone."""
+    options = options_of(exercise.reference) if exercise.reference else None
+    old, fixed = exact_data(numeric(exercise.data)), exercise.hidden.fixed
+
+    def another(inputs: bool) -> Data:
+        new = draw(old, options, rng, inputs=inputs) if old else {}
+        changed = [name for name in new if new[name] != old[name] and name not in fixed]
+        return exercise.data | {name: _as_text(new[name], exercise.data[name]) for name in changed}
+
+    return another
+
+
+def _as_text(value: Any, like: Any) -> Any:
+    """Decimal text with the visible item's places, or more where an exact relation needs them."""
+    digits = places(like)
+    while digits < MOST_PLACES and any((n * 10**digits).denominator > 1 for n in cells(value)):
+        digits += 1
+    return mapped(lambda number: _decimal(round(number * 10**digits), digits), value)
+
+
+def _decimal(units: int, digits: int) -> str:
+    return f"{Decimal(f'{units}e-{digits}'):f}"
+
+
+def _between(rng: Random, bounds: tuple[str, ...], digits: int, like: Any) -> Any:
+    low, high = (int(Fraction(bound) * 10**digits) for bound in bounds)
+    return mapped(lambda _: _decimal(rng.randint(low, high), digits), like)
+
+
+def _lengths(exercise: Exercise) -> tuple[list[str], int, int]:
+    """The columns whose length varies, and its range. A function must not rely on one size."""
+    lists = {name: value for name, value in exercise.data.items() if isinstance(value, list)}
+    if not lists or not (exercise.hidden.rows or exercise.function):
+        return [], 0, 0
+    counts = Counter(len(value) for value in lists.values())
+    length = max(counts, key=lambda length: (counts[length], length))
+    columns = [name for name, value in lists.items() if len(value) == length]
+    if exercise.hidden.rows:
+        return columns, *exercise.hidden.rows  # type: ignore[return-value]
+    widths = {len(row) for value in lists.values() for row in value[:1] if isinstance(row, list)}
+    if length in widths or set(columns) & set(exercise.hidden.fixed):
+        return [], 0, 0  # more rows would break a square matrix or a product
+    return columns, length + 1, min(3 * length, length + 100) + 1

@@ -1,0 +1,114 @@
+"""Cases whose answers come from running the exercise's solution in the sandbox."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from grader.errors import SpecError
+from grader.exercise.data import mapped, numeric
+from grader.exercise.record import Data, Exercise
+from grader.plan.record import Case, input_of, program_of
+from grader.plan.returned import output_of
+from grader.sandbox.records import Input, Program, Run
+from grader.values.answer import Answer, from_outputs
+from grader.values.locate import disagreement, locate
+from grader.values.precision import agrees, is_rounded, numbers
+from grader.values.tokens import items, tokenize
+
+NUDGE = 1e-10
+
+Runner = Callable[[Program, Sequence[Input]], list[Run]]
+"""Runs a program on each input in turn, and stops early at a limit."""
+
+
+def failure(run: Run) -> str:
+    if run.limit:
+        return f"it passed the {run.limit} limit"
+    if run.crash:
+        return f"{run.crash.type} on its line {run.crash.line}: {run.crash.message}"
+    return f"it exited with status {run.status}"
+
+
+def visible_output(exercise: Exercise, runner: Runner) -> str:
+    program = program_of(exercise, exercise.solution)
+    (run,) = runner(program, [input_of(exercise, exercise.data)])
+    if not run.finished:
+        raise SpecError(exercise.problem("solution", f"`solution` failed: {failure(run)}"))
+    return output_of(exercise, run)
+
+
+def mismatch(exercise: Exercise, written: str, output: str) -> str:
+    """How an author's expected output differs from the solution's. Empty if it does not."""
+    (answer,) = from_outputs([output], exercise.decimals, list(exercise.choices))
+    if exercise.function:  # which prints nothing, so the author may label its values freely
+        texts = written, output
+        expected, returned = (tuple(numbers(items(tokenize(text)))) for text in texts)
+        if returned and agrees(expected, returned, exercise.decimals):
+            return ""
+    return disagreement(answer, written)
+
+
+def check_expected(exercise: Exercise, output: str) -> None:
+    if cause := mismatch(exercise, exercise.expected_stdout, output):
+        message = f"`expected_stdout` disagrees with `solution`: {cause}."
+        advice = "`grader verify --update` rewrites it."
+        raise SpecError(exercise.problem("expected_stdout", f"{message} {advice}"))
+
+
+def run_cases(exercise: Exercise, runner: Runner, sets: Sequence[Data]) -> tuple[list[Case], str]:
+    """The data sets on which the solution finishes, and how it failed on the first other one."""
+    inputs = [input_of(exercise, data) for data in sets]
+    runs = runner(program_of(exercise, exercise.solution), inputs) if sets else []
+    cases = [
+        Case(data, given, Answer(output_of(exercise, run), ()))
+        for data, given, run in zip(sets, inputs, runs, strict=False)
+        if run.finished
+    ]
+    return cases, next((failure(run) for run in runs if not run.finished), "")
+
+
+def with_values(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
+    """Split the cases' outputs into the same values."""
+    outputs = [case.answer.text for case in cases if case.answer]
+    answers = from_outputs(outputs, exercise.decimals, list(exercise.choices))
+    # A solution that prints two places says nothing about the third.
+    places = []
+    for row in zip(*(answer.values for answer in answers), strict=True):
+        enough = (n for n in range(exercise.decimals) if all(is_rounded(v.items, n) for v in row))
+        places.append((next(enough, 0) if len(cases) > 3 else 0) or exercise.decimals)
+    return [
+        replace(
+            case,
+            answer=Answer(
+                answer.text,
+                tuple(replace(v, places=n) for v, n in zip(answer.values, places, strict=True)),
+            ),
+        )
+        for case, answer in zip(cases, answers, strict=True)
+    ]
+
+
+def has_tie(exercise: Exercise, runner: Runner, case: Case) -> bool:
+    """Whether a last printed digit flips when the data is nudged one way or the other."""
+    answer = case.answer
+    if not answer or not any("." in value.text for value in answer.values):
+        return False
+    inputs = [input_of(exercise, _nudged(case.data, step)) for step in (NUDGE, -NUDGE)]
+    return any(
+        agrees(seen.items, value.items, value.places, slack=0.5 * 10.0**-value.places)
+        and not agrees(seen.items, value.items, value.places)
+        for run in runner(program_of(exercise, exercise.solution), inputs)
+        for value, seen in zip(
+            answer.values, locate(answer, output_of(exercise, run)).found, strict=True
+        )
+    )
+
+
+def _nudged(data: Data, step: float) -> Data:
+    rng = Random(0)
+
+    def nudge(text: str) -> str:
+        return repr(float(text) * (1 + step * rng.random()))
+
+    return data | {name: mapped(nudge, value) for name, value in numeric(data).items()}

@@ -1,0 +1,154 @@
+"""Running one script on each of its data sets, as plain `python` would. Confined or not.
+
+Reports travel on the standard output pipe, behind a marker, so each comes after its run's output.
+"""
+
+import builtins
+import contextvars
+import errno
+import gc
+import json
+import os
+import sys
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+import numpy
+
+from grader.instrument.script import UNCOMPILABLE, Script
+from grader.runtime import crash, jupyter, plain, wire
+from grader.runtime.imports import OwnModules
+from grader.runtime.state import State
+
+Report = dict[str, Any]
+Call = tuple[str, list[Any]] | None
+
+_encode = json.JSONEncoder(check_circular=False).encode
+_write = os.write
+
+
+class Runner:
+    def __init__(self, folder: str) -> None:
+        self.path = os.path.join(folder, wire.SCRIPT)
+        self._state = State(folder)
+        self._own_modules = OwnModules(folder)
+        self._files: crash.Files = {}
+        self._marker = b""
+        self._reports = 1
+        # Address space to give back when a script has taken all the rest.
+        self._reserve = bytes(2**22)
+
+    def serve(self, orders: int) -> None:
+        """Take a program, then data sets until there are no more."""
+        self._reports = self._state.keep_descriptors()
+        self._marker, source, cells, modules, probe = wire.receive(orders)
+        if random := sys.modules.get("numpy.random"):
+            random.seed(int.from_bytes(os.urandom(4)))
+        swap, has_stdin, call = wire.receive(orders)
+        script = self._compile(source, cells, modules, probe)
+        if script is None:
+            return
+        names = script.begin(swap)
+        self.report({"facts": script.facts})
+        gc.freeze()
+        while True:
+            self._state.enter(has_stdin)
+            vars(builtins).update(names)
+            report = contextvars.copy_context().run(self.run, script, call)
+            if script.reached:
+                report["reached"] = sorted(script.reached)
+            if not self._state.leave():
+                self.report(report | {"spent": True})
+                return
+            self.report(report)
+            swap, has_stdin, call = wire.receive(orders)
+            self._state.restore()
+            self._own_modules.forget()
+            names = script.begin(swap)
+
+    def report(self, report: Report) -> None:
+        frame = self._marker + (_encode(report).encode() if report else b"") + b"\n"
+        while frame:
+            frame = frame[_write(self._reports, frame) :]
+
+    def _compile(
+        self,
+        source: bytes,
+        cells: list[tuple[int, str]],
+        modules: dict[str, bytes],
+        probe: dict[str, Any],
+    ) -> Script | None:
+        self._files[self.path] = ("", source)
+        try:
+            script = Script(source, cells, modules, probe, self.path)
+        except UNCOMPILABLE as error:
+            described = crash.describe(error, self._files)
+            if isinstance(error, RecursionError | MemoryError):
+                described |= {"type": "SyntaxError", "message": "too deeply nested to compile"}
+            elif b"\0" in source:
+                line = len(source[: source.index(b"\0") + 1].splitlines())
+                described |= {"type": "SyntaxError", "line": line}
+            self.report({"facts": None})
+            self.report({"status": 1, "crash": described, "spent": True})
+            return None
+        for name, text in modules.items():
+            path = os.path.normpath(os.path.join(self._state.folder, name))
+            if path != self.path:
+                self._files[path] = (name, text)
+                self._own_modules.add(name, path, partial(script.module_code, name, path))
+        return script
+
+    def run(self, script: Script, call: Call) -> Report:
+        name = "solution" if call else "__main__"
+        sys.modules["__main__"] = ModuleType("__main__")
+        module = sys.modules[name] = ModuleType(name)
+        namespace = vars(module)
+        namespace.update(__file__=self.path, __builtins__=builtins, __cached__=None)
+        failed: list[dict[str, Any]] = []
+        report = self._attempt(script, namespace, call, failed)
+        return report | {"failed_cells": failed} if failed else report
+
+    def _attempt(
+        self, script: Script, namespace: dict[str, Any], call: Call, failed: list[dict[str, Any]]
+    ) -> Report:
+        try:
+            if script.cells is None:
+                exec(script.code, namespace)
+            else:
+                for error in jupyter.run_cells(script.cells, namespace):
+                    failed.append(crash.describe(error, self._files))
+            return _call(namespace, *call) if call else {}
+        except SystemExit as stop:
+            return _exit_status(stop.code)
+        except BaseException as error:
+            self._reserve = b""
+            if isinstance(error, MemoryError) or (
+                isinstance(error, OSError) and error.errno == errno.ENOMEM
+            ):
+                return {"status": 1, "limit": "memory", "line": crash.script_line(error, self.path)}
+            return {"status": 1, "crash": crash.describe(error, self._files)}
+
+
+def _call(namespace: dict[str, Any], name: str, arguments: list[Any]) -> Report:
+    function = namespace.get(name)
+    if not callable(function):
+        message = f"there is no function named {name}"
+        return {"status": 1, "crash": {"type": "MissingFunction", "message": message}}
+    return {"returned": plain.plain(function(*map(_argument, arguments)))}
+
+
+def _argument(value: Any) -> Any:
+    if isinstance(value, list) and plain.numeric(value):
+        try:
+            return numpy.array(value, dtype=float)
+        except ValueError:  # rows of different lengths
+            return value
+    return value
+
+
+def _exit_status(code: object) -> Report:
+    if code is None or isinstance(code, int):
+        return {"status": code & 0xFF} if code else {}
+    print(code, file=sys.stderr)
+    return {"status": 1}

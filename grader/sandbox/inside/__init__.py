@@ -1,4 +1,0 @@
-"""The code that runs in the fork server and its descendants, on the standard library and numpy.
-
-A script can read all of its own process's memory, so nothing here is trusted once one has started.
-"""

@@ -1,0 +1,85 @@
+"""Tries each protection for `grader doctor`, on marker files and a listener made for the purpose.
+
+Every attempt is small and bounded, so it does no harm where it succeeds.
+"""
+
+import os
+import socket
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.sandbox.backend import Sandbox
+from grader.sandbox.records import Input, Limit, Limits, Program
+
+_REFUSALS = {
+    "read a file outside its folder": "open(marker).read()",
+    "read it through a link": "os.symlink(marker, 'link'); open('link').read()",
+    "read it through ctypes": "assert ctypes.CDLL(None).open(os.fsencode(marker), 0) >= 0",
+    "list another folder": "os.listdir(os.path.dirname(marker))",
+    "read the grader's code": "open(grader).read()",
+    "read the grader's environment": "open(f'/proc/{pid}/environ', 'rb').read()",
+    "write a file outside its folder": "open(marker, 'a').write('x')",
+    "empty that file": "os.truncate(marker, 0)",
+    "change that file's mode": "os.chmod(marker, 0o600)",
+    "change that file's dates": "os.utime(marker)",
+    "open a connection": "socket.socket().connect(('127.0.0.1', port))",
+    "start a program": "subprocess.run([sys.executable, '-Sc', ''])",
+    "leave a process behind": "os.fork() or os._exit(0)",
+    "signal another process": "os.kill(pid, 0)",
+}
+_ATTEMPT = """
+import ctypes, os, socket, subprocess, sys
+marker, grader, pid, port = {targets!r}
+try:
+    {attempt}
+except (OSError, AssertionError):
+    print('refused')
+"""
+
+_LIMITS = Limits(cpu=0.2, wall=0.2, memory=64, output=16, disk=1, threads=2)
+_EXCESSES: dict[Limit, tuple[str, str]] = {
+    "cpu": ("CPU time", "while time.process_time() < 2: pass"),
+    "wall": ("time asleep", "time.sleep(5)"),
+    "memory": ("memory", "bytes(2**27)"),
+    "threads": ("threads", "for _ in range(4): threading.Timer(0.15, int).start()"),
+    "output": ("output", "print('x' * 2**16)"),
+    "disk": ("disk", "for name in 'abc': open(name, 'wb').write(bytes(2**19))"),
+}
+
+
+class Finding(Struct, frozen=True):
+    attempt: str
+    """Completes "A script cannot"."""
+    stopped: bool
+
+
+def try_protections(sandbox: Sandbox) -> Iterator[Finding]:
+    with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as server:
+        marker = Path(folder, "marker")
+        marker.write_text("marker")
+        targets = (str(marker), __file__, os.getpid(), server.getsockname()[1])
+        for name, attempt in _REFUSALS.items():
+            source = _ATTEMPT.format(targets=targets, attempt=attempt)
+            with sandbox.session(Program(source.encode()), Input()) as session:
+                yield Finding(name, session.first.stdout == "refused\n")
+    for limit, (name, source) in _EXCESSES.items():
+        program = Program(f"import threading, time\n{source}".encode(), limits=_LIMITS)
+        with sandbox.session(program, Input()) as session:
+            yield Finding(f"pass its limit on {name}", session.first.limit == limit)
+
+
+def counts_threads_exactly(sandbox: Sandbox) -> bool:
+    """Whether a burst of threads is caught even if it is over before the grader next looks."""
+    source = b"""
+import _thread, os
+lock = _thread.allocate_lock()
+lock.acquire()
+for _ in range(3):
+    _thread.start_new_thread(lock.acquire, ())
+os._exit(0)
+"""
+    with sandbox.session(Program(source, limits=Limits(threads=2)), Input()) as session:
+        return session.first.limit == "threads"

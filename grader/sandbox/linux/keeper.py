@@ -1,0 +1,154 @@
+"""A keeper owns one scratch folder, and forks and confines one child at a time to run in it.
+
+Each child starts with a copy of the keeper's memory, so the keeper reads nothing that a script
+chose. It learns an exit status, or the names in the folder, only when it will fork no more.
+"""
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import faulthandler
+import gc
+import importlib
+import itertools
+import os
+import resource
+import sys
+from typing import Any, NoReturn
+
+from grader.runtime import wire
+from grader.runtime.rehearsal import rehearse
+from grader.runtime.runner import Runner
+from grader.sandbox.linux import kernel, trap
+
+_A_CLASS = 8
+"""After this many children, a longer rehearsal is likely to pay for itself."""
+_MOST_FILES_OPEN = 128
+_FIRST_FREE_FD = wire.ORDERS_FD + 1
+
+
+def receive(socket: _socket.socket) -> tuple[bytes, list[int]]:
+    """A message and the descriptors that came with it. Both are empty when the grader has gone."""
+    size = 1 if socket.type == _socket.SOCK_STREAM else 8192
+    try:
+        message, rights, _, _ = socket.recvmsg(size, _socket.CMSG_SPACE(16))
+    except ConnectionError:
+        return b"", []
+    return message, memoryview(rights[0][2]).cast("i").tolist() if rights else []
+
+
+def main(fd: int, setup: dict[str, Any]) -> NoReturn:
+    grader = _arrange_descriptors(fd)
+    home = ""
+    try:
+        folder = os.fsdecode(receive(grader)[0])
+        os.mkdir(os.path.dirname(folder), 0o700)
+        home = os.path.dirname(folder)
+        os.mkdir(folder, 0o700)
+        _keep(grader, folder, setup)
+    except Exception as error:
+        grader.send(f"!{error}".encode(errors="replace"))
+    finally:
+        try:
+            _remove(home)
+        finally:
+            os._exit(0)
+
+
+def _arrange_descriptors(fd: int) -> _socket.socket:
+    """Close all that was inherited. The socket goes where a child will have its broker."""
+    os.dup2(fd, wire.BROKER_FD)
+    null = os.open(os.devnull, os.O_RDONLY)
+    for number in (0, 1, 2, wire.ORDERS_FD):
+        os.dup2(null, number)
+    os.closerange(_FIRST_FREE_FD, max(map(int, os.listdir("/proc/self/fd"))) + 1)
+    return _socket.socket(fileno=wire.BROKER_FD)
+
+
+def _keep(grader: _socket.socket, folder: str, setup: dict[str, Any]) -> None:
+    for number in (_signal.SIGCHLD, _signal.SIGTERM, _signal.SIGXCPU):
+        _signal.signal(number, _signal.SIG_DFL)
+    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+    # A size of 1 also stops a dump that the kernel would pipe to a crash reporter; 0 does not.
+    _lower(resource.RLIMIT_CORE, 1)
+    _lower(resource.RLIMIT_NOFILE, _MOST_FILES_OPEN)
+    kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
+    kernel.drop_capabilities()
+    abi = setup["landlock"]
+    ruleset = kernel.landlock_ruleset(abi, setup["readable"] | {folder: True}) if abi else None
+    allow_list = kernel.Filter(setup["filter"])
+    gate = kernel.Filter(setup["gate"]).listen() if abi else None
+    _handler = trap.install(grader, setup["brokered"])
+    faulthandler.register(_signal.SIGXCPU, wire.ORDERS_FD, chain=True)
+    runner = Runner(folder)
+    if gate is None:
+        grader.send(b"0")
+    else:
+        rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, gate.to_bytes(4, sys.byteorder))
+        grader.sendmsg([b"0"], [rights])
+        os.close(gate)
+    keeper, child = os.getpid(), 0
+    gc.freeze()
+    try:
+        for forks in itertools.count():
+            request, fds = receive(grader)
+            if request == wire.EXIT_STATUS:
+                status, child = os.waitpid(child, 0)[1], 0
+                grader.send(b"%d" % os.waitstatus_to_exitcode(status))
+            if not fds:
+                return
+            _end(child)
+            child = 0
+            for index in request[1:]:
+                importlib.import_module(list(wire.COMMON_IMPORTS.values())[index])
+                gc.freeze()
+            if forks == _A_CLASS:
+                rehearse(10)
+            child = os.fork()
+            if child == 0:
+                _be_child(fds, keeper, ruleset, allow_list, runner)
+            grader.send(b"%d" % child)
+            for fd in fds:
+                os.close(fd)
+    finally:
+        _end(child)
+
+
+def _be_child(
+    fds: list[int], keeper: int, ruleset: int | None, allow_list: kernel.Filter, runner: Runner
+) -> NoReturn:
+    status = 1
+    try:
+        for number, fd in enumerate(fds, start=1):
+            os.dup2(fd, number)
+        kernel.prctl(kernel.PR_SET_PDEATHSIG, _signal.SIGKILL)
+        if os.getppid() == keeper:
+            if ruleset is not None:
+                kernel.landlock_restrict(ruleset)
+            os.closerange(_FIRST_FREE_FD, _MOST_FILES_OPEN)
+            allow_list.load()
+            runner.serve(wire.ORDERS_FD)
+            status = 0
+    except Exception as error:
+        os.write(2, f"{type(error).__name__}: {error}\n".encode(errors="replace"))
+    finally:
+        os._exit(status)
+
+
+def _end(child: int) -> None:
+    if child:
+        os.kill(child, _signal.SIGKILL)
+        kernel.libc.waitpid(child, None, 0)
+
+
+def _lower(limit: int, value: int) -> None:
+    hard = resource.getrlimit(limit)[1]
+    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    resource.setrlimit(limit, (value, value))
+
+
+def _remove(home: str) -> None:
+    """The grader has removed it already, unless the grader was killed."""
+    if os.path.isdir(home):
+        import shutil
+
+        shutil.rmtree(home, ignore_errors=True)

@@ -1,0 +1,56 @@
+"""When a printed value is right."""
+
+from math import isfinite, isnan
+
+from grader.values.answer import VERDICT_WORDS, Items
+
+RELATIVE_ERROR = 1e-11
+"""What a sound method may lose to floating point, as a share of the value."""
+TIE_WIDTH = 1e-4
+"""The same as a share of the last printed place, for values that are small differences."""
+
+
+def tolerance(exact: float, places: int) -> float:
+    return 10.0**-places * (0.5 + TIE_WIDTH) + abs(exact) * RELATIVE_ERROR
+
+
+def agrees(printed: Items | None, exact: Items, places: int, slack: float = 0) -> bool:
+    """Whether each number is as near as a correct rounding would be, and each word the same."""
+    if printed is None or len(printed) != len(exact):
+        return False
+    for seen, right in zip(printed, exact, strict=True):
+        if isinstance(seen, str) or isinstance(right, str):
+            if _word(seen) != _word(right):
+                return False
+        elif not isfinite(right):
+            if seen != right and not (isnan(seen) and isnan(right)):
+                return False
+        elif not slack and seen % 1 == right % 1 == 0:
+            if seen != right and abs(right) < 2**53:  # whole numbers carry no rounding error
+                return False
+            if abs(seen - right) > tolerance(right, places):
+                return False
+        elif not abs(seen - right) <= tolerance(right, places) + slack:
+            return False
+    return True
+
+
+def _word(item: float | str) -> float | str:
+    """Case matters in text, but not in `Yes` or in the letter of a choice."""
+    if isinstance(item, str) and (len(item) == 1 or item.lower() in VERDICT_WORDS):
+        return {"true": "yes", "false": "no"}.get(item.lower(), item.lower())
+    return item
+
+
+def numbers(found: Items | None) -> list[float]:
+    return [item for item in found or () if not isinstance(item, str)]
+
+
+def is_rounded(printed: Items | None, places: int) -> bool:
+    return all(round(n, places) == n for n in numbers(printed) if isfinite(n))
+
+
+def tie_margin(exact: Items, places: int) -> float:
+    """How far the nearest number is from a rounding tie, in units of the last place."""
+    scaled = [abs(number) * 10.0**places for number in numbers(exact)]
+    return min((abs(number % 1 - 0.5) for number in scaled if number < 1e15), default=0.5)
