@@ -20,7 +20,7 @@ from grader.judge.verdict import Judge, blank, unmarked
 from grader.plan.record import Plan, input_of, probe_of
 from grader.plan.returned import output_of
 from grader.result import Note, Result
-from grader.sandbox.backend import Sandbox
+from grader.sandbox.backend import open_backend
 from grader.sandbox.records import Input, Program, Run
 from grader.submission import Submission
 from grader.trials import facts_of, hold_trial, run_all
@@ -42,12 +42,9 @@ class Grader:
         # One more than the cores keeps them busy while a process is being replaced.
         self.jobs = jobs or (cores or 1) + 1
         self.sandboxed = sandbox
-        self._private = [*private, cache.folder()]
-        self._sandboxes: dict[tuple[str, ...], Sandbox] = {}
+        self._backend = open_backend(sandbox, [*private, cache.folder()])
         self._judges: dict[str, Judge] = {}
-        self._closed = False
-        self._opening, self._planning, self._turns = Lock(), Lock(), Semaphore(self.jobs)
-        self._sandbox(())
+        self._planning, self._turns = Lock(), Semaphore(self.jobs)
 
     def __enter__(self) -> Self:
         return self
@@ -56,25 +53,13 @@ class Grader:
         self.close()
 
     def close(self) -> None:
-        with self._opening:
-            self._closed = True
-            for sandbox in self._sandboxes.values():
-                sandbox.close()
-
-    def _sandbox(self, packages: tuple[str, ...]) -> Sandbox:
-        with self._opening:
-            if self._closed:
-                raise SandboxError("the grader was closed")
-            if packages not in self._sandboxes:
-                opened = Sandbox(packages, confined=self.sandboxed, private=self._private)
-                self._sandboxes[packages] = opened
-            return self._sandboxes[packages]
+        self._backend.close()
 
     def runs(self, exercise: Exercise, program: Program, inputs: Sequence[Input]) -> list[Run]:
-        return run_all(self._sandbox(exercise.packages or ()), program, inputs)
+        return run_all(self._backend, replace(program, packages=exercise.packages), inputs)
 
     def trial(self, plan: Plan, submission: Submission) -> Trial:
-        return hold_trial(self._sandbox(plan.exercise.packages or ()), plan, submission)
+        return hold_trial(self._backend, plan, submission)
 
     def prepare(self, exercise: Exercise) -> Plan:
         """Work out the hidden data and its answers now. Raises `SpecError` if there are none."""
@@ -120,20 +105,24 @@ class Grader:
         except SpecError:
             raise
         except Exception as error:
-            self._sandbox(()).verify()  # If confinement does not hold, refuse outright.
+            self._backend.verify()  # If confinement does not hold, refuse outright.
             result = _ungraded(exercise, submission, error)
         return replace(result, sandboxed=self.sandboxed)
 
     def run(self, exercise: Exercise, submission: Submission) -> Result:
         """Run on the visible data without marking it. `passed` means only that it finished."""
         program = Program(
-            submission.source, submission.modules, probe_of(exercise), exercise.limits
+            submission.source,
+            submission.modules,
+            probe_of(exercise),
+            exercise.limits,
+            packages=exercise.packages,
         )
         try:
             given = input_of(exercise, exercise.data)
             with (
                 self._turns,
-                self._sandbox(exercise.packages or ()).session(program, given) as session,
+                self._backend.session(program, given) as session,
             ):
                 facts, run = facts_of(session.facts), session.first
             result = unmarked(exercise, submission, facts, run, output_of(exercise, run))

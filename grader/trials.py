@@ -21,7 +21,7 @@ from grader.judge.attempts import (
 )
 from grader.judge.dependence import is_likely
 from grader.plan.record import Case, Plan
-from grader.sandbox.backend import Sandbox
+from grader.sandbox.backend import Backend
 from grader.sandbox.records import Input, Program, Run
 from grader.submission import Submission
 
@@ -33,13 +33,13 @@ def facts_of(reported: object) -> Facts:
     return msgspec.convert(reported or {}, Facts)
 
 
-def run_all(sandbox: Sandbox, program: Program, inputs: Sequence[Input]) -> list[Run]:
+def run_all(sandbox: Backend, program: Program, inputs: Sequence[Input]) -> list[Run]:
     with sandbox.session(program, inputs[0]) as session:
         rest = session.run(inputs[1:]) if inputs[1:] and not session.first.limit else []
         return [session.first, *rest]
 
 
-def hold_trial(sandbox: Sandbox, plan: Plan, submission: Submission) -> Trial:
+def hold_trial(sandbox: Backend, plan: Plan, submission: Submission) -> Trial:
     program = Program(
         submission.source,
         submission.modules,
@@ -52,7 +52,7 @@ def hold_trial(sandbox: Sandbox, plan: Plan, submission: Submission) -> Trial:
 
 
 class Runs:
-    def __init__(self, sandbox: Sandbox, plan: Plan, program: Program) -> None:
+    def __init__(self, sandbox: Backend, plan: Plan, program: Program) -> None:
         self.sandbox, self.plan, self.program = sandbox, plan, program
         self.hidden = plan.cases[1:]
         self.examples = [plan.example] if plan.example else []

@@ -2,11 +2,12 @@
 
 import platform
 import textwrap
+from contextlib import closing
 
 import click
 
 from grader.errors import SandboxError
-from grader.sandbox.backend import Sandbox
+from grader.sandbox.backend import Backend, open_backend
 from grader.sandbox.linux.checkup import counts_threads_exactly, try_protections
 
 
@@ -19,7 +20,7 @@ def doctor() -> None:
     system = f"{platform.system()} {platform.release()}, {platform.machine()}"
     click.echo(f"{system}, Python {platform.python_version()}")
     try:
-        with Sandbox() as sandbox:
+        with closing(open_backend()) as sandbox:
             sandbox.verify()
             held = _show_protections(sandbox)
     except SandboxError as error:
@@ -32,17 +33,17 @@ def doctor() -> None:
     click.secho("\n✓ This machine is ready to grade.", fg="green", bold=True)
 
 
-def _show_protections(sandbox: Sandbox) -> bool:
+def _show_protections(sandbox: Backend) -> bool:
     from grader.sandbox.linux.confined import landlock_abi
 
     abi = landlock_abi()
     files = f"Landlock version {abi}" if abi else "no Landlock, so the grader opens every file"
     click.echo(f"Layers: resource limits, seccomp, {files}\n\nA script cannot")
     held = True
-    for finding in try_protections(sandbox):
-        held &= finding.stopped
-        mark = click.style("✓", fg="green") if finding.stopped else click.style("✗", fg="red")
-        click.echo(f"  {mark} {finding.attempt}{'' if finding.stopped else ': not stopped'}")
+    for protection in try_protections(sandbox):
+        held &= protection.stopped
+        mark = click.style("✓", fg="green") if protection.stopped else click.style("✗", fg="red")
+        click.echo(f"  {mark} {protection.attempt}{'' if protection.stopped else ': not stopped'}")
     gaps = [
         "A script can learn whether a path exists, and its size and dates.",
         "A flaw in the kernel, or a side channel such as timing.",

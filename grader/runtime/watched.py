@@ -1,4 +1,4 @@
-"""The runner in a plain subprocess, on any system, with a thread that watches the clock."""
+"""The host in a plain subprocess, on any system, with a thread that watches the clock."""
 
 import _thread
 import math
@@ -9,7 +9,7 @@ from types import FrameType
 
 from grader.instrument.script import Script
 from grader.runtime import imports, wire
-from grader.runtime.runner import Call, Report, Runner
+from grader.runtime.host import Call, Report, Host
 
 _TICK = 0.05
 
@@ -19,15 +19,15 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     setup, folder, cpu, wall = wire.receive(orders)
     imports.prepare(setup)
-    _WatchedRunner(folder, cpu, wall).serve(orders)
+    _WatchedHost(folder, cpu, wall).serve(orders)
     os._exit(0)
 
 
-class _WatchedRunner(Runner):
+class _WatchedHost(Host):
     def __init__(self, folder: str, cpu: float, wall: float) -> None:
         self._began = math.inf
         self._stderr = os.dup(2)
-        # The thread must be running by the time that the runner counts what is not the script's.
+        # The thread must be running by the time that the host counts what is not the script's.
         running = _thread.allocate_lock()
         running.acquire()
         _thread.start_new_thread(self._watch, (running, _thread.get_ident(), cpu, wall))

@@ -81,35 +81,65 @@ class Session:
         raise SandboxError(f"The sandbox could not run the script: {reason}.")
 
 
-class Sandbox:
-    """Runs programs with numpy and `packages`. Safe to use from many threads at once."""
+class Backend(Protocol):
+    """Runs any program. Safe to use from many threads at once."""
 
-    def __init__(
-        self, packages: tuple[str, ...] = (), *, confined: bool = True, private: Sequence[Path] = ()
-    ) -> None:
-        self._children: _Children
-        self._testing = threading.Lock()
-        self._trusted = not confined
-        if not confined:
-            from grader.sandbox.unconfined import Unconfined
+    confined: bool
 
-            self._children = Unconfined(locate(packages))
-            return
-        if sys.platform != "linux" or os.uname().machine not in ("x86_64", "aarch64"):
-            raise SandboxError(f"Code can be confined only on Linux, x86-64 or arm64. {_WAY_OUT}")
-        from grader.sandbox.linux.confined import Confined
-
-        try:
-            self._children = Confined(locate(packages), private)
-        except OSError as error:
-            raise SandboxError(f"The sandbox could not start: {error}. {_WAY_OUT}") from None
-
-    def session(self, program: Program, first: Input) -> Session:
-        self.verify()
-        return Session(lambda retrying: self._children.child(program, retrying), first)
+    def session(self, program: Program, first: Input) -> Session: ...
 
     def verify(self) -> None:
         """Raise SandboxError unless the self-test passes. The first session calls this."""
+
+    def close(self) -> None:
+        """End every process and remove every folder. Running sessions raise SandboxError."""
+
+
+def open_backend(confined: bool = True, private: Sequence[Path] = ()) -> Backend:
+    """`private` names folders that scripts must not read even if they lie inside Python's own."""
+    if confined and (sys.platform != "linux" or os.uname().machine not in ("x86_64", "aarch64")):
+        raise SandboxError(f"Code can be confined only on Linux, x86-64 or arm64. {_WAY_OUT}")
+    return _Processes(confined, private)
+
+
+class _Processes:
+    """The back end that gives each program a process on this machine."""
+
+    def __init__(self, confined: bool, private: Sequence[Path]) -> None:
+        self.confined = confined
+        self._private = private
+        self._opening, self._testing = threading.Lock(), threading.Lock()
+        self._trusted = not confined
+        self._closed = False
+        self._opened: dict[tuple[str, ...], _Children] = {}
+        self._children(())
+
+    def session(self, program: Program, first: Input) -> Session:
+        self.verify()
+        children = self._children(program.packages or ())
+        return Session(lambda retrying: children.child(program, retrying), first)
+
+    def _children(self, packages: tuple[str, ...]) -> _Children:
+        with self._opening:
+            if packages not in self._opened:
+                if self._closed:
+                    raise SandboxError("The sandbox could not run the script: it was closed.")
+                self._opened[packages] = self._open(locate(packages))
+            return self._opened[packages]
+
+    def _open(self, setup: dict[str, Any]) -> _Children:
+        if not self.confined:
+            from grader.sandbox.unconfined import Unconfined
+
+            return Unconfined(setup)
+        from grader.sandbox.linux.confined import Confined
+
+        try:
+            return Confined(setup, self._private)
+        except OSError as error:
+            raise SandboxError(f"The sandbox could not start: {error}. {_WAY_OUT}") from None
+
+    def verify(self) -> None:
         with self._testing:
             if self._trusted:
                 return
@@ -127,17 +157,13 @@ class Sandbox:
             self._trusted = True
 
     def close(self) -> None:
-        """End every process and remove every folder. Running sessions raise SandboxError."""
-        self._children.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        with self._opening:
+            self._closed = True
+        for children in self._opened.values():
+            children.close()
 
     def _self_test_child(self, retrying: bool) -> _Child:
-        child = self._children.child(selftest.PROGRAM, retrying)
+        child = self._children(()).child(selftest.PROGRAM, retrying)
         try:
             selftest.place_marker(child.folder.home)
         except BaseException:

@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 
-from grader.sandbox.backend import Sandbox
+from grader.sandbox.backend import open_backend
 from grader.sandbox.records import Input, Limits, Program
 
 TIERS = {"newest": "", "oldest": "1", "absent": "0"}
@@ -17,12 +17,13 @@ class Box:
 
     def __init__(self, tier, packages=(), private=()):
         self.tier = tier
+        self.packages = packages
         with mock.patch.dict(os.environ, GRADER_LANDLOCK=TIERS.get(tier, "")):
-            self.sandbox = Sandbox(packages, confined=tier != "off", private=private)
+            self.sandbox = open_backend(confined=tier != "off", private=private)
 
     def session(self, source, first=None, modules=None, **limits):
         source = source if isinstance(source, bytes) else textwrap.dedent(source).encode()
-        program = Program(source, modules or {}, limits=Limits(**limits))
+        program = Program(source, modules or {}, limits=Limits(**limits), packages=self.packages)
         return self.sandbox.session(program, first or Input())
 
     def run(self, *args, **kwargs):

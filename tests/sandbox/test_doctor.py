@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from grader.cli.doctor import doctor
 from grader.errors import SandboxError
-from grader.sandbox.backend import Sandbox
+from grader.sandbox.backend import open_backend
 from grader.sandbox.linux import policy, readable
 from grader.sandbox.linux.checkup import try_protections
 
@@ -63,7 +63,7 @@ def test_refuses_if_the_kernel_takes_no_filter(new_box, monkeypatch):
 def test_refuses_on_other_systems(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     with pytest.raises(SandboxError, match="--no-sandbox"):
-        Sandbox()
+        open_backend()
 
 
 @pytest.mark.parametrize("architecture", ["X86_64", "AARCH64"])
@@ -98,9 +98,10 @@ command = launch.command
 launch.command = lambda module: [
     word.replace("import numpy;", "import numpy;" + blocked) for word in command(module)
 ]
-from grader.sandbox.backend import Sandbox
+from grader.sandbox.backend import open_backend
+from contextlib import closing
 from grader.sandbox.records import *
-with Sandbox(confined=False) as sandbox:
+with closing(open_backend(confined=False)) as sandbox:
     source = b"import os; print(hasattr(os, 'fork'))"
     print(sandbox.session(Program(source), Input()).first.stdout)
 """

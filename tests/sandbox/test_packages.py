@@ -1,7 +1,6 @@
 import pytest
 
 from grader.errors import SandboxError
-from grader.sandbox.backend import Sandbox
 from grader.sandbox.records import Input
 
 SCIENCE = """
@@ -33,10 +32,13 @@ def test_promised_packages_work(new_box, tier):
             assert (run.crash, run.stdout, run.returned) == (None, "1.8 1.8 []\nTrue\n", [1.5, 4])
 
 
-@pytest.mark.parametrize("confined", [True, False])
-def test_a_missing_package_is_named(confined):
-    with pytest.raises(SandboxError, match="pip install not-installed"):
-        Sandbox(("not_installed",), confined=confined)
+@pytest.mark.parametrize("tier", ["newest", "off"])
+def test_a_missing_package_is_named(new_box, tier):
+    with (
+        new_box(tier, ("not_installed",)) as box,
+        pytest.raises(SandboxError, match="pip install not-installed"),
+    ):
+        box.run("")
 
 
 def test_a_broken_package_is_named(new_box, tmp_path, monkeypatch):

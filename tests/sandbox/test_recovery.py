@@ -114,10 +114,11 @@ def test_closing_ends_a_running_session(scratch, new_box, waiting, alive, tier):
 def test_an_ended_grader_leaves_nothing(scratch, waiting, soon, alive, number):
     script = f"""
 import signal
-from grader.sandbox.backend import Sandbox
+from grader.sandbox.backend import open_backend
+from contextlib import closing
 from grader.sandbox.records import *
 signal.signal(signal.SIGINT, signal.default_int_handler)
-with Sandbox() as sandbox:
+with closing(open_backend()) as sandbox:
     sandbox.session(Program({WAITS.encode()}), Input())
 """
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as grader:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.sandbox.backend import Sandbox
+from grader.sandbox.backend import Backend
 from grader.sandbox.records import Input, Limit, Limits, Program
 
 _REFUSALS = {
@@ -50,13 +50,13 @@ _EXCESSES: dict[Limit, tuple[str, str]] = {
 }
 
 
-class Finding(Struct, frozen=True):
+class Protection(Struct, frozen=True):
     attempt: str
     """Completes "A script cannot"."""
     stopped: bool
 
 
-def try_protections(sandbox: Sandbox) -> Iterator[Finding]:
+def try_protections(sandbox: Backend) -> Iterator[Protection]:
     with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as server:
         marker = Path(folder, "marker")
         marker.write_text("marker")
@@ -64,14 +64,14 @@ def try_protections(sandbox: Sandbox) -> Iterator[Finding]:
         for name, attempt in _REFUSALS.items():
             source = _ATTEMPT.format(targets=targets, attempt=attempt)
             with sandbox.session(Program(source.encode()), Input()) as session:
-                yield Finding(name, session.first.stdout == "refused\n")
+                yield Protection(name, session.first.stdout == "refused\n")
     for limit, (name, source) in _EXCESSES.items():
         program = Program(f"import threading, time\n{source}".encode(), limits=_LIMITS)
         with sandbox.session(program, Input()) as session:
-            yield Finding(f"pass its limit on {name}", session.first.limit == limit)
+            yield Protection(f"pass its limit on {name}", session.first.limit == limit)
 
 
-def counts_threads_exactly(sandbox: Sandbox) -> bool:
+def counts_threads_exactly(sandbox: Backend) -> bool:
     """Whether a burst of threads is caught even if it is over before the grader next looks."""
     source = b"""
 import _thread, os

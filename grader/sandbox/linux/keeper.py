@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 
 from grader.runtime import wire
 from grader.runtime.rehearsal import rehearse
-from grader.runtime.runner import Runner
+from grader.runtime.host import Host
 from grader.sandbox.linux import kernel, trap
 
 _A_CLASS = 8
@@ -79,7 +79,7 @@ def _keep(grader: _socket.socket, folder: str, setup: dict[str, Any]) -> None:
     gate = kernel.Filter(setup["gate"]).listen() if abi else None
     _handler = trap.install(grader, setup["brokered"])
     faulthandler.register(_signal.SIGXCPU, wire.ORDERS_FD, chain=True)
-    runner = Runner(folder)
+    host = Host(folder)
     if gate is None:
         grader.send(b"0")
     else:
@@ -105,7 +105,7 @@ def _keep(grader: _socket.socket, folder: str, setup: dict[str, Any]) -> None:
                 rehearse(10)
             child = os.fork()
             if child == 0:
-                _be_child(fds, keeper, ruleset, allow_list, runner)
+                _be_child(fds, keeper, ruleset, allow_list, host)
             grader.send(b"%d" % child)
             for fd in fds:
                 os.close(fd)
@@ -114,7 +114,7 @@ def _keep(grader: _socket.socket, folder: str, setup: dict[str, Any]) -> None:
 
 
 def _be_child(
-    fds: list[int], keeper: int, ruleset: int | None, allow_list: kernel.Filter, runner: Runner
+    fds: list[int], keeper: int, ruleset: int | None, allow_list: kernel.Filter, host: Host
 ) -> NoReturn:
     status = 1
     try:
@@ -126,7 +126,7 @@ def _be_child(
                 kernel.landlock_restrict(ruleset)
             os.closerange(_FIRST_FREE_FD, _MOST_FILES_OPEN)
             allow_list.load()
-            runner.serve(wire.ORDERS_FD)
+            host.serve(wire.ORDERS_FD)
             status = 0
     except Exception as error:
         os.write(2, f"{type(error).__name__}: {error}\n".encode(errors="replace"))

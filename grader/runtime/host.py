@@ -28,7 +28,7 @@ _encode = json.JSONEncoder(check_circular=False).encode
 _write = os.write
 
 
-class Runner:
+class Host:
     def __init__(self, folder: str) -> None:
         self.path = os.path.join(folder, wire.SCRIPT)
         self._state = State(folder)
