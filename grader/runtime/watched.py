@@ -9,7 +9,7 @@ from types import FrameType
 
 from grader.instrument.script import Script
 from grader.runtime import imports, wire
-from grader.runtime.host import Call, Report, Host
+from grader.runtime.host import Call, Host, Report
 
 _TICK = 0.05
 

@@ -16,8 +16,8 @@ import sys
 from typing import Any, NoReturn
 
 from grader.runtime import wire
-from grader.runtime.rehearsal import rehearse
 from grader.runtime.host import Host
+from grader.runtime.rehearsal import rehearse
 from grader.sandbox.linux import kernel, trap
 
 _A_CLASS = 8
