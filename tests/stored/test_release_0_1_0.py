@@ -1,0 +1,51 @@
+"""What users of 0.1.0 have on disk keeps working. The files were written by that release."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(Path(__file__).with_name("0.1.0"), tmp_path / "stored")
+
+
+def grades(folder):
+    with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as table:
+        return {row["student"]: row for row in csv.DictReader(table)}
+
+
+def test_a_graded_folder_regrades_with_its_override_and_comment(run, stored):
+    decisions = (stored / "results/overrides.yaml").read_bytes()
+    done = run("grade", "fit-a-line", "class", "--out", "results", cwd=stored)
+    assert done.returncode in (0, 1), done.stderr
+    scores = {name: row["score"] for name, row in grades(stored / "results").items()}
+    assert scores == {"ada": "3", "chen": "2", "jonas": "2.5"}
+    report = (stored / "results/students/jonas.html").read_text("utf-8")
+    assert "Work out the matrix in code next time." in report
+    assert (stored / "results/overrides.yaml").read_bytes() == decisions
+
+
+def test_answers_on_each_students_own_data_pass(run, stored):
+    done = run("grade", "spring", "spring-class", "--out", "marks", cwd=stored)
+    assert done.returncode == 0, done.stderr
+    verdicts = {name: row["verdict"] for name, row in grades(stored / "marks").items()}
+    assert verdicts == {"ada": "passed", "bob": "passed"}
+
+
+@pytest.mark.parametrize(
+    ("script", "passes"), [("spring-class/ada.py", True), ("handouts/ada/spring.ipynb", False)]
+)
+def test_a_handout_opens_and_checks(run, stored, script, passes):
+    result = json.loads(run("check", "handouts/ada", script, "--json", cwd=stored).stdout)
+    assert (result["verdict"], result["score"]) == (("passed", 2) if passes else ("wrong", 0))
+
+
+def test_a_students_progress_is_read(run, stored):
+    listed = run("list", cwd=stored / "student").stdout.splitlines()
+    assert ["✓" in line for line in listed if " fit-a-line " in line] == [True]
+    # The first hint was given before, and the exercise need not be named again.
+    assert "times the coefficients" in " ".join(run("hint", cwd=stored / "student").stdout.split())
