@@ -7,11 +7,22 @@ class Cell(Struct, frozen=True):
     """One code cell of a notebook."""
 
     number: int
-    """Counted from 1, among all of the notebook's cells."""
+    """Counted from 1, among all of the notebook's cells. 0 in a `.py` export, which has none."""
     line: int
     """Where its first line is in `Submission.source`."""
     code: str
     """The Python to run, line for line with what the student typed."""
+
+
+class Code(Struct, frozen=True):
+    """What a saved file holds. A plain script has only its source."""
+
+    source: bytes
+    cells: tuple[Cell, ...] = ()
+    written: dict[str, bytes] = {}
+    """The modules that `%%writefile` cells hold."""
+    run: tuple[str, ...] = ()
+    """The files that `%run` and `!python` name."""
 
 
 class Submission(Struct, frozen=True):

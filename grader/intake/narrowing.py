@@ -136,7 +136,9 @@ def narrow(scripts: list[Script], goal: Target) -> list[Script]:
 
 def _answer(script: Script) -> tuple[bytes, ...]:
     modules = script.content.modules if isinstance(script.content, Submission) else {}
-    lines = (line.rstrip() for line in script.code.splitlines())
+    cells = script.content.cells if isinstance(script.content, Submission) else ()
+    python = "\n".join(cell.code for cell in cells).encode() if cells else script.code
+    lines = (line.rstrip() for line in python.splitlines())
     code = (line for line in lines if line and not line.lstrip().startswith(b"#"))
     return (*code, *modules.values())
 

@@ -1,140 +1,91 @@
-"""A Jupyter notebook's code cells as one script, each line of a cell still one line."""
+"""A Jupyter notebook as cells to run, and as a listing for people to read."""
 
 import re
-from collections.abc import Iterator
-
-import msgspec
+from typing import Any
 
 from grader.errors import GraderError
+from grader.intake.magics import Translator
+from grader.submission import Cell, Code
 
-RUN_THEIR_CODE = ("time", "timeit", "capture", "prun")
-"""Magics that wrap Python. The rest set up the notebook or run another language."""
-
-IGNORE = "lambda *args, **options: None"
-STRUCTURE = re.compile(r"""#.*|\\.?|'''|\"\"\"|['"()\[\]{}]""")
-MAGIC = re.compile(r"%([a-zA-Z]\w*)((?:\s+-[nrp]\s*\d+|\s+-[a-z]\b)*)\s*(.*)")
-HELP = re.compile(r"\?.*|[\w.]+\?\??")
-BARE_MAGIC = re.compile(r"(pip3?|conda) +install\b.*")
-DISPLAY = re.compile(r"from\s+IPython(?:\.core)?(?:\.display)?\s+import\s+(\w+(?:\s*,\s*\w+)*)")
-RUN = re.compile(r"(%run|!\s*python[\d.]*)(?:\s+-[a-z])*\s+(?:\./)?(\w+)\.py\s*")
-STRING = r"""u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-EXPORTED = re.compile(
-    r"get_ipython\(\)\.(system|magic|run_line_magic|run_cell_magic)"
-    rf"\(\s*((?:f?{STRING}[\s,]*)+)\)[\s;]*(?:#.*)?"
-)
-"""What Jupyter's export to a script puts in place of a magic."""
-SIGNS = {"system": "!", "magic": "%", "run_line_magic": "%", "run_cell_magic": "%%"}
-ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", "'": "'", '"': '"'}
+MOST_CELLS = 5000
+MOST_BRACKETS = 2_000_000
+"""In the saved file. Each may open a list, which takes far more room in memory than on disk."""
 
 
-class Written(msgspec.Struct):
-    """The files of `%%writefile` cells."""
-
-    files: dict[str, bytes] = {}
-    unrun: set[str] = set()
-
-
-class Cell(msgspec.Struct):
-    cell_type: str
-    source: str | list[str] = ""
-
-
-class Notebook(msgspec.Struct):
-    cells: list[Cell]
-
-
-def notebook_code(content: bytes, most: int) -> tuple[bytes, dict[str, bytes]]:
-    """The script, with a comment above each cell, and the files that `%%writefile` cells hold."""
-    try:
-        cells = msgspec.json.decode(content, type=Notebook).cells
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise GraderError(f"not a readable Jupyter notebook ({error}). Save it again.") from None
-    if sum(len("".join(cell.source)) for cell in cells if cell.cell_type == "code") > most:
+def notebook_code(content: bytes, most: int) -> Code:
+    """The code of a saved notebook, of at most `most` characters."""
+    typed = _code_cells(content)
+    if sum(map(len, typed.values())) > most:
         raise GraderError(f"holds more code than the limit of {most // 2**20} MB")
-    script: list[str] = []
-    written = Written()
-    for number, cell in enumerate(cells, 1):
-        text = "".join(cell.source)
-        if cell.cell_type == "code" and text.strip():
-            script += [f"# Cell {number}", *_cell(text, written), ""]
-    source = "\n".join(script)
-    if re.search(r"(?<![\w.])display\(", source):
-        source = f"display = {IGNORE}  # built into Jupyter\n{source}"
-    return source.encode(), written.files
+    return listed(typed)
 
 
-def exported_code(content: bytes) -> tuple[bytes, dict[str, bytes]]:
-    """The same for a notebook that was exported as a script."""
-    text = content.decode("utf-8-sig", errors="surrogateescape")
-    written = Written()
-    source = "\n".join(_python(re.split(r"\r\n?|\n", text), written))
-    return source.encode(errors="surrogateescape"), written.files
+def listed(typed: dict[int, str]) -> Code:
+    """Cells by their numbers, in a listing with a heading above each."""
+    listing, placed, line = [], [], 2
+    for number, text in typed.items():
+        text = re.sub(r"\r\n?", "\n", text).rstrip().encode(errors="replace").decode()
+        if text:
+            listing.append(f"# Cell {number}\n{text}\n")
+            placed.append((number, line, text))
+            line += text.count("\n") + 3
+    return translated("\n".join(listing).encode(), placed)
 
 
-def _cell(text: str, written: Written) -> Iterator[str]:
-    lines = re.split(r"\r\n?|\n", text.rstrip())
-    first = next(n for n, line in enumerate(lines) if line.strip())
-    magic, *arguments = lines[first].split()
-    if magic in ("%%writefile", "%%file") and arguments:
-        name = arguments[-1].removeprefix("./")
-        written.files[name] = "\n".join(lines[first + 1 :]).encode(errors="surrogateescape")
-        written.unrun.add(name)
-    if magic.startswith("%%"):
-        end = first + 1 if magic[2:] in RUN_THEIR_CODE else len(lines)
-        lines[:end] = [f"# {line}" for line in lines[:end]]
-    return _python(lines, written)
+def translated(source: bytes, placed: list[tuple[int, int, str]]) -> Code:
+    """`placed` has each cell's number, its first line in `source`, and its text."""
+    _check_count(len(placed))
+    translator = Translator()
+    codes = translator.cells([text for *_, text in placed])
+    cells = [
+        Cell(number, line, code) for (number, line, _), code in zip(placed, codes, strict=True)
+    ]
+    return Code(source, tuple(cells), translator.written, tuple(sorted(translator.run)))
 
 
-def _python(lines: list[str], written: Written) -> Iterator[str]:
-    """A cell without its magics. Inside brackets or a string, `%` and `!` are ordinary Python."""
-    depth, quote, continued = 0, "", False
-    for line in lines:
-        if not (depth or quote or continued):
-            code = line.lstrip()
-            line = line[: len(line) - len(code)] + _statement(code, code != line, written)
-        yield line
-        at, continued = 0, False
-        while found := STRUCTURE.search(line, at):
-            mark, at = found[0], found.end()
-            if quote and mark.startswith(("#", quote)):
-                at = found.start() + (1 if mark[0] == "#" else len(quote))
-                quote = quote if mark[0] == "#" else ""
-            elif mark == "\\":
-                continued = True
-            elif not quote and mark[0] in "'\"":
-                quote = mark
-            elif not quote:
-                depth = max(0, depth + (mark in "([{") - (mark in ")]}"))
-        if len(quote) == 1 and not continued:
-            quote = ""
+def _code_cells(content: bytes) -> dict[int, str]:
+    import nbformat
+
+    if content.count(b"[") + content.count(b"{") > MOST_BRACKETS:
+        raise GraderError("holds too much saved output to read. Clear its outputs and save it.")
+    try:
+        # Not `nbformat.reads`, which validates: Jupyter opens much that the schema refuses.
+        saved = nbformat.reader.reads(
+            content.decode(errors="replace"), object_hook=_essentials, strict=False
+        )
+        cells = nbformat.convert(saved, 4).cells
+        return {
+            number: "".join(cell.source)
+            for number, cell in enumerate(cells, 1)
+            if cell.cell_type == "code"
+        }
+    except GraderError:
+        raise
+    except Exception as error:  # nbformat trusts the shape of what it has not validated
+        cause = "its parts are not a notebook's"
+        if isinstance(error, nbformat.reader.NotJSONError):
+            cause = f"it is not JSON: {error.__cause__}"
+        raise GraderError(f"not a readable Jupyter notebook ({cause}). Save it again.") from None
 
 
-def _statement(code: str, indented: bool, written: Written) -> str:
-    """The Python for a line that starts a statement."""
-    if call := EXPORTED.fullmatch(code):
-        words = [
-            re.sub(r"\\(.)", lambda m: ESCAPES.get(m[1], m[0]), text.removeprefix("u")[1:-1])
-            for text in re.findall(STRING, call[2])
-        ]
-        code = SIGNS[call[1]] + " ".join(" ".join(words[:2]).removeprefix("%").splitlines())
-        if call[1] == "run_cell_magic" and not indented:
-            lines = list(_cell("\n".join([code, *words[2:]]), written))
-            return "\n".join(lines[1:] if words[0] in RUN_THEIR_CODE else lines[:1])
-        if call[1] == "run_cell_magic":
-            return call[0] if words[0] in RUN_THEIR_CODE else f"pass  # {code}"
-    magic = MAGIC.fullmatch(code)
-    if magic and magic[1] in RUN_THEIR_CODE and magic[3]:
-        return magic[3]
-    if run := RUN.fullmatch(code):
-        name = f"{run[2]}.py"
-        if name in written.unrun and not indented:
-            # In place, since an import would skip what is under `if __name__ == "__main__"`.
-            written.unrun.remove(name)
-            return f"# {code}\n{written.files[name].decode(errors='surrogateescape')}"
-        if run[1] == "%run" or name in written.files:
-            return f"from {run[2]} import *"
-    if shown := DISPLAY.fullmatch(code.rstrip()):
-        return f"{re.sub(r'[ ,]+', ' = ', shown[1])} = {IGNORE}  # {code}"
-    if magic or code.startswith("!") or HELP.fullmatch(code.rstrip()) or BARE_MAGIC.match(code):
-        return f"pass  # {code}" if indented else f"# {code}"
-    return code
+def _essentials(part: dict[str, Any]) -> dict[str, Any]:
+    """A part of the file without its outputs and metadata, whose faults must cost nothing."""
+    if "cell_type" in part:
+        if part["cell_type"] != "code":
+            return {"cell_type": "raw", "metadata": {}, "source": ""}
+        blank = {"cell_type": "code", "metadata": {}, "outputs": []}
+        if "input" in part:
+            return blank | {"input": part["input"] or "", "language": "python"}
+        return blank | {"source": part.get("source") or ""}
+    if isinstance(sheets := part.get("worksheets"), list):
+        _check_count(sum(1 + len(sheet.get("cells", ())) for sheet in sheets))
+        return {"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": sheets}
+    if isinstance(cells := part.get("cells"), list):
+        _check_count(len(cells))
+        return {"nbformat": 4, "metadata": {}, "cells": cells}
+    return {}
+
+
+def _check_count(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise GraderError(f"has more cells than the limit of {MOST_CELLS:,}")

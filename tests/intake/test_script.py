@@ -16,13 +16,6 @@ def notebook(folder, *cells):
     return path
 
 
-def printed(submission, folder):
-    (folder := folder / "run").mkdir()
-    for name, code in {"main.py": submission.source, **submission.modules}.items():
-        (folder / name).write_bytes(code)
-    return subprocess.check_output([sys.executable, "-S", folder / "main.py"], text=True)
-
-
 def test_a_script_is_passed_on_as_saved(tmp_path):
     (path := tmp_path / "ada.py").write_bytes(b"\xef\xbb\xbfprint(1)\r\n")
     submission = read_submission(path)
@@ -32,14 +25,17 @@ def test_a_script_is_passed_on_as_saved(tmp_path):
 
 def test_only_imported_neighbours_come_along(tmp_path):
     files = {
-        "main.py": "import os, one as o\nimport numpy, random\nfrom pkg import (\n a,  # x\n b)",
+        "main.py": "import os, one as o\nimport numpy, seaborn, random\n"
+        "from pkg import (\n a,  # x\n b)",
         "one.py": "if True: import two",
         "two.py": "import one, main",
         "pkg/__init__.py": "",
         "pkg/a.py": "from . import c\nfrom .d import e",
         **dict.fromkeys(["pkg/b.py", "pkg/c.py", "pkg/d.py"], ""),
     }
-    strangers = dict.fromkeys(["numpy.py", "random.py", "other.py", "pkg/unused.py"], "")
+    strangers = dict.fromkeys(
+        ["numpy.py", "seaborn.py", "random.py", "other.py", "pkg/unused.py"], ""
+    )
     (tmp_path / "pkg").mkdir()
     for name, text in (files | strangers).items():
         (tmp_path / name).write_text(text)
@@ -84,52 +80,12 @@ def test_missing_folder_and_empty(tmp_path):
             read_submission(path)
 
 
-def test_notebook_magics_do_not_break_the_run(tmp_path):
-    path = notebook(
-        tmp_path,
-        "%matplotlib inline\n!pip install 'numpy (\npip install scipy\nlen?",
-        "%%time\na = 1",
-        "%%bash\nls -l",
-        "%%writefile tools.py\nb = 2",
-        "from tools import b\n%time c = 3\nif a:\n    %reset -f",
-        "from IPython.display import Math, display\ndisplay(Math('x'))\nprint(a, b, c)",
-    )
-    assert printed(read_submission(path), tmp_path) == "1 2 3\n"
-
-
-def test_python_that_looks_like_a_magic_is_kept(tmp_path):
-    code = (
-        "x = 3\nprint('%d # (' \n%x, x\n!= 2)\nprint('''\n%time it's\n!''')\ny = 7 \\\n%x\nprint(y)"
-    )
-    submission = read_submission(notebook(tmp_path, code + "\n%pwd"))
-    assert submission.source.decode() == f"# Cell 2\n{code}\n# %pwd\n"
-
-
-def test_an_exported_notebook_runs(tmp_path):
-    path = tmp_path / "work.py"
-    path.write_text("get_ipython().run_line_magic('matplotlib', 'inline')\nprint(1)\n")
-    assert printed(read_submission(path), tmp_path) == "1\n"
-
-
-@pytest.mark.parametrize("exported", [True, False])
-def test_exported_magics_keep_their_lines_and_their_code(tmp_path, exported):
-    code = (
-        'get_ipython().run_line_magic("matplotlib","inline")\n'
-        "from IPython import get_ipython\n"
-        "if True:\n    get_ipython().system(f'pip install {1}')  # once\n"
-        "get_ipython().magic(u'reset -sf');\n"
-        "get_ipython().run_line_magic('time', 'a = \\'x\\'')\n"
-        "get_ipython().run_cell_magic('bash', '', 'ls\\nls\\n')\n"
-        "get_ipython().run_cell_magic('time', '', 'b = 2\\nprint(a, b)\\n')"
-    )
-    (path := tmp_path / "work.py").write_text(code)
-    submission = read_submission(path if exported else notebook(tmp_path, code))
-    assert printed(submission, tmp_path) == "x 2\n"
-    assert submission.source.splitlines().index(b"b = 2") == 7 + (not exported)
-
-
-@pytest.mark.parametrize("line", ["!python sol.py", "! python3 -u ./sol.py", "%run sol.py"])
-def test_a_written_file_runs_as_a_script(tmp_path, line):
-    cell = "%%writefile sol.py\nif __name__ == '__main__':\n    print(1)"
-    path = notebook(tmp_path, cell, line, "!python absent.py")
-    assert printed(read_submission(path), tmp_path) == "1\n"
+def test_a_plain_script_loads_nothing_that_reads_notebooks(tmp_path):
+    (path := tmp_path / "a.py").write_text("# %%\nprint('%d'\n% 1)\n# In the end\n")
+    code = f"""
+import sys, pathlib
+from grader.intake.script import read_submission
+assert not read_submission(pathlib.Path({str(path)!r})).cells
+print([name for name in sys.modules if name.startswith(("IPython", "nbformat"))])
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
