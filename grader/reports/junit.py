@@ -43,7 +43,7 @@ def _case(result: Result) -> str:
     detail = [f"{result.verdict}, {wording.score(result.score, result.max_score)}"]
     detail += [change.reason for change in result.adjustments]
     for note in result.notes:
-        place = wording.place(result, note.line) if note.line else ""
+        place = wording.place(result, note)
         detail += filter(None, (note.message, place, note.detail, note.next_step))
     body = _text(clipped("\n".join(detail), MOST_DETAIL), keep="\n\t")
     attributes = f'type="{result.verdict}" message="{_text(clipped(result.reason, 300))}"'

@@ -75,6 +75,9 @@ def render_text(result: Result) -> str:
             for line in wrapped(f"{wording.signed(change.points)}  {change.reason}")
         ]
     )
+    if result.figures:
+        drawn = f"Your code drew {wording.figures(len(result.figures))}."
+        sections.append([style(line, dim=True) for line in wrapped(drawn)])
     if not result.sandboxed:
         sections.append([style(line, fg="yellow") for line in wrapped(wording.UNCONFINED)])
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
@@ -128,14 +131,15 @@ def _fits(text: str, room: int) -> bool:
 def _headline(result: Result, note: Note) -> list[list[str]]:
     message = [style(line, bold=True) for line in wrapped(note.message)]
     evidence = verbatim(note.detail) if note.detail else []
-    if note.line:
-        evidence[:0] = [style(x, dim=True) for x in wrapped(wording.place(result, note.line))]
+    if place := wording.place(result, note):
+        evidence[:0] = [style(x, dim=True) for x in wrapped(place)]
     step = wrapped(note.next_step)
     return [message, evidence, step] if evidence else [message + step]
 
 
 def _brief(note: Note) -> list[str]:
-    where = f"Line {note.line}: " if note.line else ""
+    position = wording.position(note)
+    where = f"{position.capitalize()}: " if position else ""
     lines = wrapped(f"{where}{note.message} {note.next_step}", "    ", first="  - ")
     return lines + (verbatim(note.detail, "      ") if note.detail else [])
 

@@ -1,6 +1,6 @@
 """The words and signs that the terminal and the pages share. None of them needs colour."""
 
-from grader.result import Mark, Result, Status, Verdict
+from grader.result import Mark, Note, Result, Status, Verdict
 
 VERDICTS: dict[Verdict, tuple[str, str]] = {
     "passed": ("✓", "passed"),
@@ -50,12 +50,29 @@ def shown_marks(result: Result) -> tuple[Mark, ...]:
     return () if silent and result.verdict != "wrong" else result.marks
 
 
-def place(result: Result, line: int) -> str:
-    return f"{result.file}, line {line}" if result.file else f"Line {line}"
+def position(note: Note) -> str:
+    """Where a note points, such as `line 2` or `cell 4, line 2`. Empty if it points nowhere."""
+    parts = (("cell", note.cell), ("line", note.line))
+    return ", ".join(f"{name} {number}" for name, number in parts if number)
 
 
-def faulty_lines(result: Result) -> set[int]:
-    return {note.line for note in result.notes if note.line}
+def place(result: Result, note: Note) -> str:
+    """The position with its file, such as `fit.ipynb, cell 4, line 2`."""
+    where = position(note)
+    return f"{result.file}, {where}" if result.file and where else where.capitalize()
+
+
+def figures(count: int) -> str:
+    return f"{count} figure{'s' * (count != 1)}"
+
+
+def libraries(packages: tuple[str, ...] | None) -> str:
+    """What may compute the answer. Empty where the exercise does not restrict that."""
+    if packages is None:
+        return ""
+    names = [f"`{name}`" for name in dict.fromkeys(("numpy", *packages))]
+    listed = ", ".join(["Python's standard library", *names[:-1]])
+    return f"Compute the answer with only {listed} and {names[-1]}."
 
 
 def worth(most: float) -> str:
