@@ -1,15 +1,19 @@
 """What students get: a handout, a starter, and a spec with nothing private in it."""
 
 import json
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
+from grader.api import Grader
 from grader.author.writing import dump
 from grader.errors import GraderError
 from grader.exercise.document import read_document
-from grader.exercise.record import Exercise
+from grader.exercise.handed_out import identity, record
+from grader.exercise.loading import load
+from grader.exercise.record import Data, Exercise
 from grader.files import write_atomically
 from grader.reports.html import handout_page
 
@@ -37,14 +41,34 @@ def release(exercise: Exercise, out: Path) -> list[Path]:
         f"{exercise.id}.ipynb": _notebook(exercise),
         **exercise.files,
     }
-    spec = out / "exercise.yaml"
-    is_ours = spec.is_file() and spec.read_bytes().startswith(HEADING.encode())
-    if not is_ours and (taken := [name for name in files if (out / name).exists()]):
+    if not _is_handout(out) and (taken := [name for name in files if (out / name).exists()]):
         raise GraderError(f"{out / taken[0]} already exists. Choose another folder for --out.")
     for name, text in files.items():
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(out / name, text)
     return [out / name for name in files]
+
+
+def release_to_each(grader: Grader, exercise: Exercise, students: Sequence[str], out: Path) -> None:
+    """Write a folder for each student, once the data in it is on record."""
+    # Handouts that are already there may be in students' hands, so their data stands.
+    exercise = record(exercise, dict(_handed_earlier(exercise, out)))
+    drawn = {identity(name): grader.for_student(exercise, name).data for name in students}
+    exercise = record(exercise, drawn)
+    for name in students:
+        release(grader.for_student(exercise, name), out / name)
+
+
+def _handed_earlier(exercise: Exercise, out: Path) -> Iterator[tuple[str, Data]]:
+    for folder in sorted(out.glob("*")):
+        is_unrecorded = identity(folder.name) not in exercise.handed_out
+        if is_unrecorded and _is_handout(folder) and (folder / f"{exercise.id}.py").is_file():
+            yield identity(folder.name), load(folder).data
+
+
+def _is_handout(folder: Path) -> bool:
+    spec = folder / "exercise.yaml"
+    return spec.is_file() and spec.read_bytes().startswith(HEADING.encode())
 
 
 def _public(exercise: Exercise) -> dict[str, Any]:
@@ -55,6 +79,7 @@ def _public(exercise: Exercise) -> dict[str, Any]:
         "starter": exercise.starter,
         "expected_stdout": exercise.shown_stdout,
         "output": exercise.undisclosed(exercise.output),
+        "packages": list(exercise.packages or ()),
     }
     hidden = written.get("hidden") or {}
     # A `change` quotes the solution, and a wrong choice's message rules that choice out.
@@ -64,7 +89,9 @@ def _public(exercise: Exercise) -> dict[str, Any]:
         "mistakes": mistakes if exercise.reference and not exercise.choices else [],
         "seed": "practice",
     }
-    return {key: value for key, value in keys.items() if value or key == "starter"}
+    # An empty `packages` allows numpy alone, where none at all allows the usual libraries.
+    said_when_empty = {"starter"} | ({"packages"} if exercise.packages is not None else set())
+    return {key: value for key, value in keys.items() if value or key in said_when_empty}
 
 
 def _notebook(exercise: Exercise) -> str:

@@ -86,7 +86,7 @@ def release(
     exercise: str, out: Path, students: tuple[str, ...], ids: Path | None, sandbox: bool
 ) -> None:
     """Write a handout, a starter and a spec for students, with nothing private in them."""
-    from grader.author.release import release
+    from grader.author.release import release, release_to_each
 
     loaded = grader.load(exercise)
     if ids:
@@ -105,8 +105,7 @@ def release(
         if Path(student).name != student or student == "..":
             raise GraderError(f"the student id `{student}` cannot be a folder's name")
     with grader.Grader(sandbox) as warm:
-        for student in students:
-            release(warm.for_student(loaded, student), out / student)
+        release_to_each(warm, loaded, students, out)
     click.echo(printable(f"Wrote a folder for each of {len(students)} students in {out}"))
 
 

@@ -7,6 +7,7 @@ import msgspec
 from grader import cache
 from grader.errors import GraderError
 from grader.exercise.catalog import find, identify
+from grader.exercise.handed_out import with_record
 from grader.exercise.record import Exercise
 from grader.files import read_bytes
 
@@ -18,7 +19,10 @@ def load(exercise: str | Path) -> Exercise:
 
     Raises `SpecError` with every problem of a bad spec. Runs none of its code.
     """
-    path = find(exercise)
+    return with_record(_from_spec(find(exercise)))
+
+
+def _from_spec(path: Path) -> Exercise:
     content = read_bytes(path, MOST_BYTES)
     key = ("exercise", str(path.absolute()), content)
     if stored := cache.read(key):

@@ -20,7 +20,7 @@ class Exercise(Struct, frozen=True, kw_only=True):
     path: str
     folder: str
     digest: str
-    """Changes with the spec, its data file or the grader's code."""
+    """Changes with the spec, the files beside it that it needs, or the grader's code."""
     lines: dict[str, int]
     """Where each top-level key is in the spec, for errors found while grading."""
     title: str
@@ -61,6 +61,10 @@ class Exercise(Struct, frozen=True, kw_only=True):
     per_student: bool
     packages: tuple[str, ...] | None
     limits: Limits
+    handed_out: dict[str, Data] = {}
+    """The data that `release` has recorded for each student."""
+    handed_out_file: str = ""
+    """The file beside the spec that holds that record, if there is one."""
 
     @property
     def max_score(self) -> float:
@@ -74,7 +78,7 @@ class Exercise(Struct, frozen=True, kw_only=True):
     @property
     def private_files(self) -> tuple[str, ...]:
         """The files beside the spec that it needs."""
-        return (self.table,) if self.table else ()
+        return tuple(name for name in (self.table, self.handed_out_file) if name)
 
     @property
     def shown_stdout(self) -> str:

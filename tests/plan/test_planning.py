@@ -1,7 +1,6 @@
 import pytest
 from msgspec.structs import replace
 
-from grader.plan.personal import retyped
 from grader.plan.planning import Planner
 from grader.values.precision import agrees, tie_margin
 
@@ -21,13 +20,3 @@ def test_hidden_sets_suit_the_exercise_on_any_seed(fit_a_line, seed):
 
 def test_the_same_spec_gives_the_same_plan(fit_a_line):
     assert Planner(fit_a_line, None).plan() == Planner(fit_a_line, None).plan()
-
-
-def test_retyping_changes_the_data_and_nothing_else():
-    source = "é = 4  # 1, 4\nx = np.arange(3.0); y = (1., -4.,\n  4.)\nprint(y[1], 4)\n"
-    old = {"x": ["0", "1", "2"], "y": ["1", "-4", "4"]}
-    new = {"x": ["1", "5", "6"], "y": ["-2", "30", "7"]}
-    assert retyped(source, old, new) == (
-        "é = 4  # 1, 4\nx = np.array([1, 5, 6], dtype=float); y = (-2.0, 30.0,\n  7.0)\n"
-        "print(y[1], 4)\n"
-    )

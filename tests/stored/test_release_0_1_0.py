@@ -7,6 +7,12 @@ from pathlib import Path
 
 import pytest
 
+import grader
+from grader.plan.personal import unconfirmed
+
+LINES = Path(__file__).with_name("drawn-by-0.1.0.jsonl").read_text("utf-8").splitlines()
+DRAWN = [json.loads(line) for line in LINES]
+
 
 @pytest.fixture
 def stored(tmp_path):
@@ -49,3 +55,24 @@ def test_a_students_progress_is_read(run, stored):
     assert ["✓" in line for line in listed if " fit-a-line " in line] == [True]
     # The first hint was given before, and the exercise need not be named again.
     assert "times the coefficients" in " ".join(run("hint", cwd=stored / "student").stdout.split())
+
+
+@pytest.mark.parametrize("drawn", DRAWN, ids=lambda drawn: drawn["name"])
+def test_a_student_is_drawn_the_data_that_0_1_0_drew(spec, warm, drawn):
+    exercise = spec(json.dumps(drawn["spec"]))
+    assert {name: warm.for_student(exercise, name).data for name in drawn["handed"]} == drawn[
+        "handed"
+    ]
+
+
+def test_an_edited_spec_stops_until_release_has_read_the_handouts(run, stored, warm):
+    path = stored / "spring/exercise.yaml"
+    path.write_text(path.read_text().replace('title: "Spring"', "title: Hooke's law"))
+    script = grader.read_submission(stored / "spring-class/ada.py")
+    with pytest.raises(grader.GraderError, match="cannot tell what data `ada` was handed"):
+        unconfirmed(grader.load(path), [script])
+
+    # Releasing for someone else records the handouts that are already there.
+    assert not run("release", path, "--out", stored / "handouts", "--student", "cy").returncode
+    assert not unconfirmed(grader.load(path), [script])
+    assert warm.grade(grader.load(path), script).verdict == "passed"

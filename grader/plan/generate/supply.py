@@ -7,6 +7,7 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
+from grader.errors import SpecError
 from grader.exercise.data import cells, mapped, numeric, places
 from grader.exercise.record import Data, Exercise
 from grader.exercise.solving import options_of
@@ -52,6 +53,12 @@ def candidates(exercise: Exercise, rng: Random, only: tuple[str, ...] = ()) -> I
                 digits = max(places(bounds), places(exercise.data[name]))
                 data[name] = _between(rng, bounds, digits, data[name])
         yield data
+
+
+def unsuited(exercise: Exercise, cause: str) -> SpecError:
+    advice = "Say what data suits it, under `hidden`."
+    message = f"`solution` failed on other data: {cause}. {advice}"
+    return SpecError(exercise.problem("solution", message))
 
 
 def mirrored(data: Data, names: Sequence[str]) -> Data:

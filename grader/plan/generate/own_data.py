@@ -1,0 +1,76 @@
+"""Draw one student's own data.
+
+What this draws must never change. Handouts made by 0.1.0, `start` and `serve` have no record, and
+drawing their data again is the only way to know it. That is also why the title is part of the
+seed here, and nowhere else. `tests/stored` pins the result for every kind of exercise.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from random import Random
+
+from grader.exercise.record import Data, Exercise
+from grader.plan import solved
+from grader.plan.exact import Solver
+from grader.plan.generate.supply import candidates, unsuited
+from grader.plan.record import Case
+from grader.values.answer import Answer
+from grader.values.precision import agrees, is_rounded, numbers, tie_margin
+
+MOST_TRIES = 44
+RUN_BY_SOLUTION = 9
+PATIENCE = 3
+"""After this many sets that share a flaw, it is taken to be the exercise's nature."""
+
+Flaw = tuple[str, int]
+TIE = ("tie", 0)
+
+
+def possible(exercise: Exercise, identity: str) -> list[Data]:
+    """The student's data, or the few sets among which only running the solution can choose."""
+    rng = Random(repr((exercise.seed, exercise.title, exercise.data, f"student {identity} False")))
+    supply = candidates(exercise, rng)
+    if not exercise.reference:
+        return list(islice(supply, RUN_BY_SOLUTION))
+    cases = Solver(exercise).cases(supply)
+    return [_ranked(cases, 1, exercise.answer, short_matters=False)[0].data]
+
+
+def by_solution(exercise: Exercise, runner: solved.Runner, visible: Case, sets: list[Data]) -> Data:
+    ran, cause = solved.run_cases(exercise, runner, sets)
+    if not ran:
+        raise unsuited(exercise, cause)
+    visible, *ran = solved.with_values(exercise, [visible, *ran])
+    ranked = _ranked(ran, len(ran), visible.answer or exercise.answer, short_matters=True)
+    untied = (case for case in ranked if not solved.has_tie(exercise, runner, case))
+    return next(untied, ranked[0]).data
+
+
+def _ranked(cases: Iterable[Case], count: int, visible: Answer, short_matters: bool) -> list[Case]:
+    """Look until `count` cases have no flaw but the exercise's own. The best come first."""
+    tried: list[tuple[set[Flaw], Case]] = []
+    good: list[Case] = []
+    for case in islice(cases, MOST_TRIES):
+        if any(case.data == other.data for _, other in tried):
+            continue
+        tried.append((set(_flaws(case.answer or visible, visible, short_matters)), case))
+        natural = set.intersection(*(flaws for flaws, _ in tried)) - {TIE}
+        natural = natural if len(tried) >= PATIENCE else set()
+        good = [case for flaws, case in tried if flaws <= natural]
+        if len(good) >= count:
+            break
+    return good + [case for _, case in sorted(tried, key=lambda t: len(t[0])) if case not in good]
+
+
+def _flaws(answer: Answer, visible: Answer, short_matters: bool) -> Iterator[Flaw]:
+    total = sum(len(value.items) for value in answer.values)
+    for index, (value, seen) in enumerate(zip(answer.values, visible.values, strict=True)):
+        if not value.numeric:
+            continue
+        if agrees(seen.items, value.items, value.places):
+            yield "unchanged", index
+        cleaned = tuple(round(number, 12) for number in numbers(value.items))
+        if short_matters and is_rounded(cleaned, value.places - 1):
+            yield "short", index
+        if answer.exact and tie_margin(value.items, value.places) < min(0.1, 0.3 / total):
+            yield TIE
