@@ -16,6 +16,7 @@ settings.load_profile("quick")
 def own_cache(tmp_path_factory):
     """Keep the tests out of the user's cache."""
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 
 @pytest.fixture(scope="session")
