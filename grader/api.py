@@ -12,18 +12,16 @@ import msgspec
 from msgspec.structs import replace
 
 from grader import cache
-from grader.errors import SandboxError, SpecError
+from grader.errors import GraderError, SandboxError
 from grader.exercise.loading import load
 from grader.exercise.record import Exercise
-from grader.judge.attempts import Trial
-from grader.judge.verdict import Judge, blank, unmarked
-from grader.plan.record import Plan, input_of, probe_of
-from grader.plan.returned import output_of
-from grader.result import Note, Result
-from grader.sandbox.backend import open_backend
+from grader.grading.schedule import run_all
+from grader.judge import Judge, ungraded, unmarked
+from grader.plan.record import Plan
+from grader.result import Result
+from grader.sandbox.backend import Backend, open_backend
 from grader.sandbox.records import Input, Program, Run
 from grader.submission import Submission
-from grader.trials import facts_of, hold_trial, run_all
 
 MOST_JUDGES = 64
 
@@ -32,17 +30,22 @@ class Grader:
     """A warm sandbox that grades any number of submissions, from up to `jobs` threads at once.
 
     With `sandbox=False` scripts run unconfined. `private` names folders that scripts must not
-    read even if they lie inside Python's own.
+    read even if they lie inside Python's own. A `backend` takes the place of both, and is closed
+    with the grader.
     """
 
     def __init__(
-        self, sandbox: bool = True, jobs: int | None = None, private: Sequence[Path] = ()
+        self,
+        sandbox: bool = True,
+        jobs: int | None = None,
+        private: Sequence[Path] = (),
+        backend: Backend | None = None,
     ) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         # One more than the cores keeps them busy while a process is being replaced.
         self.jobs = jobs or (cores or 1) + 1
-        self.sandboxed = sandbox
-        self._backend = open_backend(sandbox, [*private, cache.folder()])
+        self.backend = backend or open_backend(sandbox, [*private, cache.folder()])
+        self.sandboxed = self.backend.confined
         self._judges: dict[str, Judge] = {}
         self._planning, self._turns = Lock(), Semaphore(self.jobs)
 
@@ -53,13 +56,10 @@ class Grader:
         self.close()
 
     def close(self) -> None:
-        self._backend.close()
+        self.backend.close()
 
     def runs(self, exercise: Exercise, program: Program, inputs: Sequence[Input]) -> list[Run]:
-        return run_all(self._backend, replace(program, packages=exercise.packages), inputs)
-
-    def trial(self, plan: Plan, submission: Submission) -> Trial:
-        return hold_trial(self._backend, plan, submission)
+        return run_all(self.backend, replace(program, packages=exercise.packages), inputs)
 
     def prepare(self, exercise: Exercise) -> Plan:
         """Work out the hidden data and its answers now. Raises `SpecError` if there are none."""
@@ -70,10 +70,7 @@ class Grader:
             if exercise.digest not in self._judges:
                 if len(self._judges) >= MOST_JUDGES:
                     del self._judges[next(iter(self._judges))]
-                self._judges[exercise.digest] = Judge(
-                    self._plan(exercise),
-                    lambda key, make: cache.remembered_json((exercise.digest, key), make),
-                )
+                self._judges[exercise.digest] = Judge(self._plan(exercise), self.backend)
             return self._judges[exercise.digest]
 
     def _plan(self, exercise: Exercise) -> Plan:
@@ -100,44 +97,29 @@ class Grader:
         try:
             with self._turns:
                 judge = self._judge(self.for_student(exercise, submission.student))
-                trial = self.trial(judge.plan, submission)
-            result = judge.result(submission, trial)
-        except SpecError:
-            raise
+                result = judge.grade(submission)
         except Exception as error:
-            self._backend.verify()  # If confinement does not hold, refuse outright.
-            result = _ungraded(exercise, submission, error)
+            if isinstance(error, GraderError) and not isinstance(error, SandboxError):
+                raise
+            self.backend.verify()  # If confinement does not hold, refuse outright.
+            result = ungraded(exercise, submission, _cause(error))
         return replace(result, sandboxed=self.sandboxed)
 
     def run(self, exercise: Exercise, submission: Submission) -> Result:
         """Run on the visible data without marking it. `passed` means only that it finished."""
-        program = Program(
-            submission.source,
-            submission.modules,
-            probe_of(exercise),
-            exercise.limits,
-            packages=exercise.packages,
-        )
         try:
-            given = input_of(exercise, exercise.data)
-            with (
-                self._turns,
-                self._backend.session(program, given) as session,
-            ):
-                facts, run = facts_of(session.facts), session.first
-            result = unmarked(exercise, submission, facts, run, output_of(exercise, run))
+            with self._turns:
+                result = unmarked(self.backend, exercise, submission)
         except SandboxError as error:
-            result = _ungraded(exercise, submission, error)
+            result = ungraded(exercise, submission, _cause(error))
         return replace(result, sandboxed=self.sandboxed)
 
 
-def _ungraded(exercise: Exercise, submission: Submission, error: Exception) -> Result:
-    # Another exception's message could quote hidden data.
-    cause = str(error) if isinstance(error, SandboxError) else f"it raised {type(error).__name__}."
+def _cause(error: Exception) -> str:
     if isinstance(error, OSError):
-        cause = f"{error.strerror}."
-    note = Note("", f"The grader could not run this script: {cause}", "This is no fault of yours.")
-    return blank(exercise, submission, "ungraded", note)
+        return f"{error.strerror}."
+    # Another exception's message could quote hidden data.
+    return str(error) if isinstance(error, SandboxError) else f"it raised {type(error).__name__}."
 
 
 def check(

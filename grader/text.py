@@ -1,11 +1,28 @@
 """Making other people's text safe to show."""
 
+from importlib.util import decode_source
+
+
+def text_of(source: bytes) -> str:
+    """A script's text, as Python would decode it, or as nearly as can be."""
+    try:
+        return decode_source(source)
+    except (SyntaxError, ValueError, LookupError):
+        return source.decode(errors="backslashreplace")
+
 
 def printable(text: str, keep: str = "\n\t") -> str:
     """Spell out control and invisible characters, which could hide or drive a terminal."""
     if text.replace("\n", "" if "\n" in keep else "\n").isprintable():
         return text
     return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
+
+
+def abridged(text: str, most: int) -> str:
+    """Both ends of a long text, since an answer often follows a log."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most // 2 - 2]}\n…\n{text[-(most // 2 - 2) :]}"
 
 
 def clipped(text: str, most: int) -> str:

@@ -18,8 +18,8 @@ from grader.exercise.data_file import inside
 from grader.exercise.document import parse_document
 from grader.files import write_atomically
 from grader.intake.script import read_submission
-from grader.judge.verdict import text_of
 from grader.plan.solved import visible_output
+from grader.text import text_of
 
 SPEC = "exercise.yaml"
 MOST_DECIMALS = 8

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from grader.api import Grader
+from grader.grading.schedule import Schedule
 from grader.plan.record import Plan, program_of
 from grader.sandbox.records import Input
-from grader.submission import Submission
 
 NEAR_NAMES = """
 import builtins, difflib, math, statistics, sys, numpy as np
@@ -26,12 +26,12 @@ class Finding(Struct, frozen=True):
 
 def oversights(grader: Grader, plan: Plan) -> Iterator[Finding]:
     exercise = plan.exercise
-    trial = grader.trial(plan, Submission("author", exercise.starter.encode()))
-    crash = trial.attempts[0].run.crash
-    if crash and not trial.facts.readings:
+    with Schedule(grader.backend, program_of(exercise, exercise.starter)) as schedule:
+        facts, run = schedule.begin(plan.cases[0].input)
+    if (crash := run.crash) and not facts.readings:
         advice = "Is it in a `|` block?" if "\n" not in exercise.starter.strip() else ""
         yield Finding(f"The starter does not compile: {crash.message}. {advice}", bool(advice))
-    for name in trial.facts.retyped:
+    for name in facts.retyped:
         yield Finding(f"The starter's `{name}` differs from the one in `data`.")
 
     if exercise.function or not exercise.reference:

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from grader.api import Grader
 from grader.author.oversights import Finding, oversights
 from grader.author.reachable import unreachable
+from grader.author.suggestion import suggested_reference
 from grader.errors import GraderError
 from grader.exercise.record import Exercise
 from grader.intake.script import read_submission
-from grader.judge.verdict import Judge
+from grader.judge import Judge
 from grader.plan.planning import Planner
 from grader.plan.record import Plan
 from grader.result import Result, Verdict
@@ -103,7 +104,7 @@ def _solution(grader: Grader, exercise: Exercise, seeds: int) -> tuple[int, list
             break
         other = replace(exercise, seed=f"{exercise.seed} {tried}")
         plan = Planner(other, partial(grader.runs, other), thorough=False).plan()
-        result = Judge(plan).result(solution, grader.trial(plan, solution))
+        result = Judge(plan, grader.backend).grade(solution)
         tried, findings = tried + 1, list(_passes(result, "on another seed"))
     return tried, findings
 
@@ -123,7 +124,7 @@ def _refusals(grader: Grader, plan: Plan) -> Iterator[Finding]:
         )
     elif len(plan.cases) > 1 and plan.cases[1].answer is None:
         message = "With no `reference` or `solution`, any output that follows the data can pass."
-        yield Finding(message, fatal=False)
+        yield Finding(f"{message} {suggested_reference(exercise)}".strip(), fatal=False)
 
 
 def _fixture(grader: Grader, plan: Plan, path: Path) -> Iterator[Finding]:
@@ -146,7 +147,7 @@ def _fixture(grader: Grader, plan: Plan, path: Path) -> Iterator[Finding]:
 
 
 def _known(plan: Plan) -> set[str]:
-    from grader.judge.slips import IDS
+    from grader.feedback.explain import IDS
     from reference.mistakes import MISTAKES
 
     return {*IDS, *(m.id for m in MISTAKES), *(own.id for own in plan.exercise.mistakes)}

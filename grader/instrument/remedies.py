@@ -7,7 +7,7 @@ from typing import Any
 from grader.instrument.survey import ROUNDERS, Place, Survey, called
 
 LONGER = 20
-MOST_STEPS = 200_000
+MOST_STEPS = 100_000
 TIGHTER = 1e-3
 FINEST_TOLERANCE = 1e-14
 MOST_LOOPS = 200

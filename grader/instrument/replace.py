@@ -42,9 +42,16 @@ def _number(new: Any, old: Any) -> Any:
 def _text(spans: dict[tuple[int, int], Any], old: str) -> str:
     parts, done = [], 0
     for (start, end), value in sorted(spans.items()):
-        parts += [old[done:start], str(value)]
+        parts += [old[done:start], _spelled(value, old[start:end])]
         done = end
     return "".join(parts) + old[done:]
+
+
+def _spelled(new: Any, old: str) -> str:
+    """Digits stay digits where they can, since the script may read them with `int`."""
+    if not old.isdigit() or isinstance(new, str) or new % 1:
+        return str(new)
+    return str(int(new)).zfill(len(old) if old.startswith("0") else 0)
 
 
 def _whole(site: Site, new: Any, old: Any) -> Any:

@@ -92,13 +92,15 @@ class Script:
     def begin(self, swap: dict[str, Any]) -> dict[str, Any]:
         """The builtins for a run on `swap["data"]`, under the reading `swap["reading"]`.
 
-        `swap["edits"]` are those of an experiment. Few runs have any, so their places are hooked
-        only now.
+        `swap["firm"]` leaves the loose sites as they are. `swap["edits"]` are those of an
+        experiment. Few runs have any, so their places are hooked only now.
         """
         changes: dict[int, Callable[[Any], Any]] = {}
         if "data" in swap:
             reading = self._readings[swap["reading"]]
-            changes = replace.changes([self._sites[i] for i in reading["sites"]], swap["data"])
+            sites = [self._sites[index] for index in reading["sites"]]
+            sites = [site for site in sites if site.firm or not swap.get("firm")]
+            changes = replace.changes(sites, swap["data"])
             if reading["unchecked"]:
                 changes.update((place.key, always(to)) for place, to in self._checks)
         if "edits" in swap:

@@ -2,27 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from itertools import islice
-from operator import mul
 
 from msgspec.structs import replace
 
 from grader.errors import SandboxError, SpecError
-from grader.exercise.data import cells, numeric
+from grader.exercise.data import numeric
 from grader.exercise.record import Data, Exercise
 from grader.exercise.solving import answer_of
 from grader.plan import solved
 from grader.plan.exact import NO_ANSWER, Solver, plot_of
 from grader.plan.generate.selection import choose
 from grader.plan.generate.supply import candidates, generator, mirrored, responses
-from grader.plan.likely import likely, line_synonyms
 from grader.plan.record import Case, Plan, Variant, input_of, probe_of, program_of
 from grader.plan.returned import output_of
 from grader.plan.solved import Runner
+from grader.values.answer import line_synonyms
 from grader.values.locate import locate
-
-MOST_BY_HAND = 50
 
 
 class Planner:
@@ -117,12 +113,11 @@ class Planner:
             together = solved.with_values(exercise, cases + spare)
             cases, spare = together[: len(cases)], together[len(cases) :]
         plan = Plan(exercise, tuple(cases), next(iter(spare), None), (), probe_of(exercise), alone)
-        plan = replace(plan, points=_points(plan), sums=tuple(_sums(exercise.data, alone)))
+        plan = replace(plan, points=_points(plan))
         if self.thorough:
             plan = replace(plan, variants=tuple(self._authors_variants(cases)))
         if not (solver := self.solver):
-            guesses = () if self.by_solution else tuple(likely(exercise, cases, alone))
-            return replace(plan, likely=guesses, synonyms=line_synonyms(exercise.answer))
+            return replace(plan, synonyms=line_synonyms(exercise.answer))
         coefficients = solver.coefficients(cases)
         return replace(
             plan,
@@ -163,25 +158,6 @@ class Planner:
 def _within(case: Case, exercise: Exercise, names: tuple[str, ...]) -> bool:
     same = (name in names or old == case.data[name] for name, old in exercise.data.items())
     return bool(names) and all(same)
-
-
-def _sums(data: Data, responses: tuple[str, ...]) -> Iterator[tuple[float, ...]]:
-    """What a student who does part of the arithmetic on paper would type."""
-    columns = {
-        name: [Fraction(cell) for cell in value]
-        for name, value in numeric(data).items()
-        if isinstance(value, list) and value == cells(value) and len(value) <= MOST_BY_HAND
-    }
-    for y in (columns[name] for name in responses if name in columns):
-        mean = sum(y, Fraction()) / len(y)
-        tss = sum(((v - mean) * (v - mean) for v in y), Fraction())
-        yield from [(float(sum(y)),), (float(mean),), (float(tss),)]
-        yield tuple(float(abs(v - mean)) for v in y)
-        for x in (x for x in columns.values() if x is not y and len(x) == len(y)):
-            xy, xx = sum(map(mul, x, y)), sum(map(mul, x, x))
-            yield float(sum(y)), float(xy)
-            sxy, sxx = xy - sum(x) * sum(y) / len(x), xx - sum(x) ** 2 / len(x)
-            yield float(sxy), float(sxx), float(mean)
 
 
 def _points(plan: Plan) -> tuple[float, ...]:

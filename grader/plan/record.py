@@ -50,10 +50,6 @@ class Plan(Struct, frozen=True):
     coefficients: tuple[tuple[int, int], ...] = ()
     """Where each coefficient is printed, as a value and a position in it, if all are."""
     synonyms: dict[str, str] = {}
-    sums: tuple[tuple[float, ...], ...] = ()
-    """Summaries of the visible data from which a student could go on by hand."""
-    likely: tuple[tuple[tuple[Items, ...], ...], ...] = ()
-    """Where there are no answers: for each case and value, what it probably is."""
     plot: Plot | None = None
 
     @property

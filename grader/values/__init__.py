@@ -1,1 +1,1 @@
-"""Printed text as values: what a right output holds, and where a script printed each part."""
+"""Named values: what a right answer holds, how each is read from a run, and when it is right."""

@@ -1,13 +1,13 @@
 """The right output on one data set, split into the values that earn points."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.values.groups import groups, label_of
+from grader.values.groups import groups, key_of, label_of
 from grader.values.tokens import Token, items, normalised, tokenize
 
 Items = tuple[float | str, ...]
@@ -46,6 +46,19 @@ class Shown(Struct, frozen=True):
     places: int
     counting: bool = False
     """A whole number, which may be only a row's number."""
+
+
+def is_choice(value: Value, choices: Collection[str]) -> bool:
+    return bool(choices) and (value.text in choices or value.text == UNDISCLOSED)
+
+
+def line_synonyms(answer: Answer) -> dict[str, str]:
+    """The labels of a straight line's coefficients, where they say that this is what they are."""
+    keys = {key_of(value.label) for value in answer.values}
+    for pair in (("intercept", "slope"), ("beta0", "beta1")):
+        if keys.issuperset(pair) and "beta2" not in keys:
+            return dict(zip(("intercept", "slope"), pair, strict=True))
+    return {}
 
 
 def from_template(text: str, shown: Sequence[Shown], choices: Sequence[str] = ()) -> Answer:

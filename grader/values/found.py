@@ -1,22 +1,66 @@
-"""What was printed for one value."""
+"""What a run gave for one of the answer's values, whether it printed it or returned it."""
 
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from grader.values.answer import Items
+from grader.values.answer import Items, Value
+from grader.values.precision import agrees, numbers
 from grader.values.tokens import Token
+
+Place = tuple[str | None, int]
+"""A label, or None for the whole output, and which of its numbers. -1 is the last."""
 
 
 class Found(Struct, frozen=True):
     items: Items | None = None
     text: str = ""
-    guessed: bool = False
-    """Several different values were printed for it."""
+    labelled: bool = True
+    """Given under the value's own label, so it is surely meant as that value."""
+    rivals: frozenset[Items] = frozenset()
+    """Other answers that were given under the same label."""
+    crowded: bool = False
+    """Picked by its value from among many numbers, so one run alone may be right by chance."""
+    places: frozenset[Place] = frozenset()
+    """Everywhere that it was printed."""
     plain: bool = True
     """Printed as the answer prints it, with no other wrapping."""
-    place: tuple[int, int] = (0, 0)
-    """Which of the output's numbers it starts at, and how many the output has."""
+    digits: int = 0
+    """The significant digits that its notation is limited to, if it is."""
+
+    @property
+    def guessed(self) -> bool:
+        """Whether it may be a guess, for all that one run can tell."""
+        return self.crowded or bool(self.rivals)
+
+    def matches(self, value: Value) -> bool:
+        if self.digits and self.items and len(self.items) == len(value.items):
+            pairs = zip(numbers(self.items), numbers(value.items), strict=True)
+            return all(
+                agrees((seen,), (right,), min(value.places, self.digits - 1 - _exponent(seen)))
+                for seen, right in pairs
+            )
+        return agrees(self.items, value.items, value.places)
+
+
+def _exponent(number: float) -> int:
+    return int(f"{number:e}".partition("e")[2] or 0)
+
+
+def is_guess(found: Sequence[Found], *, changes: bool) -> bool:
+    """Whether a value that is right in each of these runs was only one try among several.
+
+    The first run is the visible one. If the right answer `changes` between them, a number that
+    keeps its place is no accident, and a rival that never changes is just a test or a reminder.
+    """
+    if not changes:
+        return any(each.guessed for each in found)
+    first, *others = found
+    again = frozenset[Items]().union(*(each.rivals for each in others))
+    if first.rivals - again or again - first.rivals - {first.items}:
+        return True
+    places = [each.places for each in found if each.places]
+    return bool(places) and not frozenset.intersection(*places)
 
 
 def text_of(tokens: Sequence[Token], text: str) -> str:

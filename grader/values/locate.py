@@ -7,14 +7,14 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from grader.values.answer import Answer, Value
+from grader.values.answer import Answer, Value, is_choice
 from grader.values.found import Found, text_of
 from grader.values.groups import key_of
-from grader.values.matching import Matching
 from grader.values.precision import agrees
+from grader.values.thinning import thinned
 from grader.values.tokens import Token, items, normalised, tokenize
 
-MOST_SEARCHED = 8000
+MOST_FOR_POLYNOMIAL = 16_000
 NUMBERING = re.compile(r"(?m)^ *\(?\d{1,2}[.)] +")
 FRACTION = re.compile(r"(?<![\w.])(\d{1,40})/([1-9]\d{0,39})(?![\w./])")
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
@@ -29,13 +29,17 @@ class Printed(Struct, frozen=True):
 
 
 def locate(
-    answer: Answer, stdout: str, synonyms: Mapping[str, str] = {}, like: Sequence[Found] = ()
+    answer: Answer,
+    stdout: str,
+    synonyms: Mapping[str, str] = {},
+    like: Sequence[Found] = (),
+    choices: Mapping[str, str] = {},
 ) -> Printed:
-    """`synonyms` maps the keys of other labels to those of the answer, as `slope` to `beta1`."""
-    text = normalised(stdout)
-    # The search below is slow, and an answer amid a flood is at one end of it.
-    if len(text) > 2 * (room := MOST_SEARCHED + 4 * len(answer.text)):
-        text = f"{text[:room]}\n{text[-room:]}"
+    """`synonyms` maps the keys of other labels to those of the answer, as `slope` to `beta1`.
+
+    `like` is what was found in the same script's output on other data.
+    """
+    text = thinned(normalised(stdout), answer.text)
     if "{" in answer.text:
         text = _in_expected_order(text, answer.text)
     wanted = _tokens(answer.text)
@@ -44,21 +48,32 @@ def locate(
         spans = (tokens[slice(*value.span)] for value in answer.values)
         return Printed(tuple(Found(items(own), text_of(own, text)) for own in spans), True)
 
-    def rightness(found: tuple[Found, ...]) -> int:
-        pairs = zip(found, answer.values, strict=True)
-        return sum(
-            agrees(f.items, value.items, value.places) and not f.guessed for f, value in pairs
-        )
+    from grader.values.choice import read_choice
+    from grader.values.matching import Matching
+    from grader.values.polynomial import with_polynomial
 
-    def search(text: str) -> tuple[Found, ...]:
+    def search(text: str) -> Iterator[Found]:
         tokens = tokenize(text)
         found = Matching(answer, wanted, tokens, text, synonyms).found(like)
-        values = enumerate(answer.values)
-        return tuple(found.get(i) or _words(value, wanted, tokens, text) for i, value in values)
+        for index, value in enumerate(answer.values):
+            if is_choice(value, choices):
+                yield read_choice(value, text, choices)
+            else:
+                yield found.get(index) or _words(value, wanted, tokens, text)
+
+    def merit(found: tuple[Found, ...]) -> tuple[int, int]:
+        right = [f for f, value in zip(found, answer.values, strict=True) if f.matches(value)]
+        return len(right), -sum(f.guessed for f in right)
 
     # Each respelling is only a possibility: `1,500` may be one number or two.
-    respelled = dict.fromkeys(_respellings(text))
-    return Printed(max(map(search, respelled), key=rightness), False)
+    best: tuple[Found, ...] = ()
+    for respelled in dict.fromkeys(_respellings(text)):
+        found = tuple(search(respelled))
+        if not best or merit(found) > merit(best):
+            best = found
+        if merit(best) == (len(best), 0):
+            return Printed(best, False)
+    return Printed(with_polynomial(answer, best, stdout[-MOST_FOR_POLYNOMIAL:]), False)
 
 
 def _respellings(text: str) -> Iterator[str]:
@@ -126,22 +141,25 @@ def _words(value: Value, wanted: list[Token], tokens: list[Token], text: str) ->
     if rests:
         if value.span[1] < len(wanted) and wanted[value.span[1]].kind != "newline":
             rests = [[token for token in rest if token.kind != "mark"][:size] for rest in rests]
-        guessed = len({items(rest) for rest in rests}) > 1
-        return Found(items(rests[-1]), text_of(rests[-1], text), guessed)
+        right = (rest for rest in rests if agrees(items(rest), value.items, value.places))
+        own = next(right, rests[-1])
+        rivals = frozenset(map(items, rests)) - {items(own)}
+        return Found(items(own), text_of(own, text), rivals=rivals)
 
     expected = _lines(wanted)
-    for line in lines:
+    for row, line in enumerate(lines):
         for end in (line, _after_label(line)):
             if agrees(items(end), value.items, value.places):
                 others = [_after_label(other) for other in lines if other is not line]
-                guessed = len(lines) > len(expected) and any(_rivals(o, value) for o in others)
-                return Found(items(end), text_of(end, text), guessed)
+                crowded = len(lines) > len(expected) and any(_rivals(o, value) for o in others)
+                places = frozenset({(None, row), (None, row - len(lines))})
+                return Found(items(end), text_of(end, text), False, crowded=crowded, places=places)
     if len(lines) != len(expected) or value.span[0] == value.span[1]:
         return Found()
     first = wanted[value.span[0]]
     row = max(row for row, line in enumerate(expected) if line[0].start <= first.start)
     end = lines[row] if expected[row][0] is first else _after_label(lines[row])
-    return Found(items(end), text_of(end, text))
+    return Found(items(end), text_of(end, text), labelled=False)
 
 
 def _after_label(line: list[Token]) -> list[Token]:

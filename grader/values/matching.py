@@ -1,24 +1,25 @@
 """Match an answer's numbers to those in an output of another form.
 
-Labels decide where they are there. The rest are matched by value, which is fair only while the
-output holds few enough other numbers that a right one cannot be a guess.
+Labels decide where they are there. The rest are matched by value. Whether a number found in that
+way was a guess is settled later, by comparing its places in several runs.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice, pairwise, takewhile
 from math import isfinite
 
 from msgspec import Struct
 
-from grader.values.answer import Answer, Value, given_numbers
-from grader.values.found import Found, text_of
+from grader.values.answer import Answer, Items, Value, given_numbers
+from grader.values.found import Found, Place, text_of
 from grader.values.groups import OPERATORS, Group, groups, key_of
-from grader.values.precision import agrees, numbers, tolerance
+from grader.values.precision import agrees, is_coarse, numbers, tolerance
 from grader.values.tokens import Token
 
-SPARE_UNDER_ONE_LABEL = 2
-SPARE_IN_ALL = 200
+MOST_SPARE = 2
+"""Other numbers, among which a right one is still not likely to be there by chance."""
+MOST_NEAR = 200
 WIDEST_TABLE = 8
 
 
@@ -31,6 +32,9 @@ class Cell(Struct, eq=False):
     """The token's index."""
     group: Group
     position: int
+    """Among all the output's numbers."""
+    nth: int
+    """Among those under its label."""
 
 
 class Matching:
@@ -48,7 +52,11 @@ class Matching:
         self.expected = groups(wanted, answer.text, given)
         self.keys = {group.key for group in self.expected}
         self.chosen: dict[int, list[Cell]] = {}
-        self.guessed: set[int] = set()
+        self.labelled: set[int] = set()
+        self.rivals: dict[int, list[list[Cell]]] = {}
+        self.matches: dict[int, list[list[Cell]]] = {}
+        """For each value that is right, every run of numbers that might be it."""
+        self.under: dict[str, list[Cell]] = {}
         self.cells: list[Cell] = []
         self.by_key: dict[str, list[list[Cell]]] = {}
         wording = {_context(wanted, index) for index in given}
@@ -57,9 +65,11 @@ class Matching:
         working = groups(wanted, answer.text, given, working=True) == self.expected
         for group in groups(tokens, text, frozenset(skipped), working):
             start = len(self.cells)
+            under = self.under.setdefault(group.key, [])
             for at in group.tokens:
                 for number in tokens[at].numbers:
-                    self.cells.append(Cell(number, tokens[at], at, group, len(self.cells)))
+                    under.append(Cell(number, tokens[at], at, group, len(self.cells), len(under)))
+                    self.cells.append(under[-1])
             key = group.key if group.key in self.keys else synonyms.get(group.key, group.key)
             self.by_key.setdefault(key, []).append(self.cells[start:])
         self._groups = {at: group for group in self.expected for at in group.tokens}
@@ -80,24 +90,38 @@ class Matching:
 
     def found(self, like: Sequence[Found]) -> dict[int, Found]:
         """`like` is what was found in the same script's output on other data."""
-        self._by_label()
+        abridged = self._by_label()
         # Labels such as beta1 and beta2, counted from one, clash with the answer's.
         in_order = _deal(self.values, self.cells) if self._open() else {}
         if in_order and all(_fits(in_order[index], v) for index, v in self.values.items()):
-            self.chosen = in_order
+            self.chosen, self.rivals, self.matches = in_order, {}, {}
         self._by_value()
         # What is left is wrong, but feedback needs to know which numbers were meant.
-        for index in self._open():
-            start, total = like[index].place if like else (0, 0)
-            if total and total == len(self.cells):
-                self.chosen[index] = self.cells[start : start + len(like[index].items or ())]
+        self.labelled |= abridged.keys() - self.chosen.keys()
+        self.chosen = abridged | self.chosen
+        for index in self._open() if like else ():
+            if run := self._as_before(like[index]):
+                self.chosen[index] = run
         self.chosen |= _deal(self._open(), self._spare())
         for index, value in self._open().items():
             group = self._group_of(index)
             alone = group.key and len(group.tokens) <= value.span[1] - value.span[0]
             if alone and len(runs := self.by_key.get(group.key, [])) == 1:
                 self.chosen[index] = runs[0]
-        return {index: self._describe(index) for index in self.values}
+                self.labelled.add(index)
+                if len(value.items) == 1 and runs[0] and runs[0][0].token.kind == "number":
+                    self.rivals[index] = [[cell] for cell in runs[0][1:]]
+        spare = self._spare()
+        return {index: self._describe(index, spare) for index in self.values}
+
+    def _as_before(self, before: Found) -> list[Cell]:
+        """The numbers at the last place where another run had a value."""
+        for key, nth in sorted(before.places, key=lambda place: (place[0] is None, -place[1])):
+            cells = self.cells if key is None else self.under.get(key, [])
+            if -len(cells) <= nth < 0:
+                start = cells[nth].position
+                return self.cells[start : start + len(before.items or ())]
+        return []
 
     def _open(self) -> dict[int, Value]:
         return {index: value for index, value in self.values.items() if index not in self.chosen}
@@ -106,17 +130,28 @@ class Matching:
         claimed = {cell for run in self.chosen.values() for cell in run}
         return [cell for cell in self.cells if cell not in claimed]
 
-    def _by_label(self) -> None:
+    def _by_label(self) -> dict[int, list[Cell]]:
+        """Gives the values that are labelled only in short, and may be in full elsewhere."""
+        abridged = {}
         starting = {value.span[0]: index for index, value in self.values.items()}
         for group in self.expected:
             runs, offset = self._runs_for(group), 0
             for at in group.tokens if runs else ():
                 if (index := starting.get(at)) is not None:
-                    tries = [run[offset : offset + len(self.values[index].items)] for run in runs]
-                    self.chosen[index] = tries[-1]
-                    if _are_guesses(tries, self.values[index]):
-                        self.guessed.add(index)
+                    value = self.values[index]
+                    tries = [run[offset : offset + len(value.items)] for run in runs]
+                    right = [run for run in tries if _fits(run, value)]
+                    wrong = [run for run in tries if not _restates(run, value)]
+                    if not (right or wrong):
+                        abridged[index] = tries[-1]
+                    else:
+                        self.labelled.add(index)
+                        self.chosen[index] = own = (right or wrong)[-1]
+                        self.matches[index] = right
+                        if not _is_progress(tries, value):
+                            self.rivals[index] = [r for r in wrong if _items(r) != _items(own)]
                 offset += len(self.wanted[at].numbers)
+        return abridged
 
     def _runs_for(self, group: Group) -> list[list[Cell]]:
         """The printed groups that claim to be an expected one, with their numbers in its order."""
@@ -151,9 +186,11 @@ class Matching:
         matched, claimed = [], {cell for run in self.chosen.values() for cell in run}
         ordered = sorted((c for c in self.cells if isfinite(c.number)), key=lambda c: c.number)
         for index, value in sorted(self._open().items(), key=lambda pair: -len(pair[1].items)):
-            if run := _search(value, self.cells, ordered, claimed):
-                self.chosen[index] = run
-                claimed.update(run)
+            before = self.chosen.get(index - 1)
+            after = before[0].position if before else -1
+            if runs := _search(value, self.cells, ordered, claimed, after):
+                self.chosen[index], self.matches[index] = runs[0], runs
+                claimed.update(runs[0])
                 matched.append(index)
         # Values that have no label of their own on either side are known only by their order.
         for first, second in pairwise(sorted(matched)):
@@ -162,14 +199,13 @@ class Matching:
             unnamed = key == self._group_of(second).key and one.group.key == other.group.key
             if unnamed and one.position > other.position:
                 for index in (i for i in matched if self._group_of(i).key == key):
-                    del self.chosen[index]
+                    del self.chosen[index], self.matches[index]
                 matched = [index for index in matched if index in self.chosen]
                 break
         for first, second in combinations(matched[:20], 2):
             if self._is_labelled_as(first, second) and self._is_labelled_as(second, first):
                 self.chosen[first], self.chosen[second] = self.chosen[second], self.chosen[first]
-        spare = self._spare()
-        self.guessed.update(i for i in matched if _has_rivals(self.chosen[i][0], spare, self.keys))
+                self.matches[first] = self.matches[second] = []
 
     def _group_of(self, index: int) -> Group:
         return self._groups.get(self.values[index].span[0]) or Group("", "", [], 0)
@@ -180,18 +216,32 @@ class Matching:
         own, theirs = (self._group_of(i).key for i in (index, other))
         return len(theirs) > 2 and theirs in key and own not in key
 
-    def _describe(self, index: int) -> Found:
+    def _describe(self, index: int, spare: list[Cell]) -> Found:
         if not (run := self.chosen.get(index)):
             return Found()
         token, right = run[0].token, self.wanted[self.values[index].span[0]]
         whole = len(run) >= len(token.numbers)
+        rivals, matches = self.rivals.get(index, []), self.matches.get(index)
+        is_by_value = bool(matches) and index not in self.labelled
+        if is_by_value and run[0].group.key and run[0].group.key == self._group_of(index).key:
+            # As in `R^2: 0.1 0.9`
+            beside = ([cell] for cell in spare if cell.group is run[0].group)
+            rivals = [other for other in beside if not _repeats(other[0], run)]
         return Found(
-            tuple(cell.number for cell in run),
+            _items(run),
             text_of([token, run[-1].token], self.text) if whole else repr(run[0].number),
-            guessed=index in self.guessed,
+            labelled=index in self.labelled,
+            rivals=frozenset(map(_items, rivals)),
+            crowded=is_by_value and _is_crowded(run, spare),
+            places=frozenset(p for each in matches or [run] for p in self._places(each[0])),
             plain=(token.kind, token.rows) == (right.kind, right.rows) and not token.wrapped,
-            place=(run[0].position, len(self.cells)),
         )
+
+    def _places(self, cell: Cell) -> Iterator[Place]:
+        """Counted from each end, since a log before or after it may be of any length."""
+        key = cell.group.key
+        yield from ((None, cell.position), (None, cell.position - len(self.cells)))
+        yield from ((key, cell.nth), (key, cell.nth - len(self.under[key])))
 
 
 def _context(tokens: list[Token], index: int) -> tuple[object, ...]:
@@ -216,8 +266,23 @@ def _line_form(tokens: list[Token], at: int) -> list[str]:
     return [*within(range(at, -1, -1)), *within(range(at, len(tokens)))]
 
 
+def _items(run: Sequence[Cell]) -> Items:
+    return tuple(cell.number for cell in run)
+
+
 def _fits(run: Sequence[Cell], value: Value) -> bool:
-    return agrees(tuple(cell.number for cell in run), value.items, value.places)
+    return agrees(_items(run), value.items, value.places)
+
+
+def _restates(run: Sequence[Cell], value: Value) -> bool:
+    """Whether these numbers are the value, in full or to fewer places."""
+    return _fits(run, value) or is_coarse(_items(run), value.items, value.places)
+
+
+def _repeats(other: Cell, run: Sequence[Cell]) -> bool:
+    """Whether a number is one of these again, perhaps shortened or as a percentage."""
+    shares = (other.number, other.number / 100)
+    return any(agrees((share,), (cell.number,), 2) for cell in run for share in shares)
 
 
 def _deal(values: dict[int, Value], cells: list[Cell]) -> dict[int, list[Cell]]:
@@ -228,66 +293,57 @@ def _deal(values: dict[int, Value], cells: list[Cell]) -> dict[int, list[Cell]]:
     return {index: [next(rest) for _ in value.items] for index, value in values.items()}
 
 
-def _search(value: Value, cells: list[Cell], ordered: list[Cell], claimed: set[Cell]) -> list[Cell]:
-    """Unclaimed numbers that are the value: in a row, or else down a column of a table."""
+def _search(
+    value: Value, cells: list[Cell], ordered: list[Cell], claimed: set[Cell], after: int
+) -> list[list[Cell]]:
+    """The runs of unclaimed numbers that are the value, in a row or down a column of a table.
+
+    The likeliest is first. `after` is the position of the value before this one.
+    """
     size, (first, *_) = len(value.items), numbers(value.items)
     reach = tolerance(first, value.places)
     low = bisect_left(ordered, first - reach, key=lambda cell: cell.number)
-    near = takewhile(lambda cell: cell.number <= first + reach, ordered[low : low + SPARE_IN_ALL])
+    near = takewhile(lambda cell: cell.number <= first + reach, ordered[low : low + MOST_NEAR])
 
-    def doubt(cell: Cell) -> tuple[bool, bool, int]:
+    def doubt(cell: Cell) -> tuple[bool, bool, bool, int]:
         """The likeliest goes on from the last value in its array, or else stands alone."""
         before = cells[cell.position - 1]
         goes_on = before in claimed and before.token is cell.token
-        return not goes_on, len(cell.token.numbers) != size, cell.position
+        return not goes_on, len(cell.token.numbers) != size, cell.position < after, cell.position
 
     starts = sorted(near, key=doubt)
     steps = range(1, WIDEST_TABLE + 1 if size > 1 else 2)
     runs = (cells[c.position : c.position + size * step : step] for step in steps for c in starts)
-    return next((run for run in runs if claimed.isdisjoint(run) and _fits(run, value)), [])
+    return [run for run in runs if claimed.isdisjoint(run) and _fits(run, value)]
 
 
-def _are_guesses(tries: list[list[Cell]], value: Value) -> bool:
-    """Whether differing values under one label are anything but an iteration's progress."""
-    last = tuple(cell.number for cell in tries[-1])
-    if all(agrees(tuple(c.number for c in run), last, value.places) for run in tries[:-1]):
-        return False
-    errors = [
-        max(abs(cell.number - right) for cell, right in zip(run, numbers(value.items), strict=True))
-        for run in tries
+def _is_progress(tries: list[list[Cell]], value: Value) -> bool:
+    """Whether differing values under one label are the steps of an iteration that settles."""
+    last = _items(tries[-1])
+    gaps = [
+        max(abs(cell.number - end) for cell, end in zip(run, numbers(last), strict=True))
+        for run in tries[:-1]
     ]
-    later = errors[len(errors) // 2 :]
-    settling = all(b <= a + 10.0**-value.places for a, b in pairwise(later))
-    return not (len(tries) > 3 and settling and errors[-2] <= max(errors) / 4)
+    is_last = _fits(tries[-1], value) or not any(_fits(run, value) for run in tries)
+    return is_last and len(tries) > 3 and gaps[-1] <= max(gaps) / 4
 
 
-def _has_rivals(cell: Cell, spare: list[Cell], keys: set[str]) -> bool:
-    """Whether a right number was found among others that are offered for the same thing."""
-
-    def stem(group: Group) -> str:
-        return key_of("".join(group.label.split()[:1])).rstrip("0123456789")
-
-    if len(spare) > SPARE_IN_ALL:
+def _is_crowded(run: list[Cell], spare: list[Cell]) -> bool:
+    """Whether a right number stands among enough others that one run cannot vouch for it."""
+    own = run[0]
+    if len(spare) > MOST_NEAR:
         return True
-    others = [
-        other
-        for other in spare
-        if not any(agrees((other.number / scale,), (cell.number,), 2) for scale in (1, 100))
-    ]
-    is_expected = bool(cell.group.key) and cell.group.key in keys
-    for other in others:
-        # Beside an array, as in what `lstsq` returns, other numbers are other things.
-        beside = other.group is cell.group and "array" not in (cell.token.kind, other.token.kind)
-        if (
-            beside
-            or other.token is cell.token
-            or (is_expected and other.group.key == cell.group.key)
-        ):
-            return True
-    own = stem(cell.group)
+    others = [other for other in spare if not _repeats(other, run[:1])]
+    # Beside an array, as in what `lstsq` returns, other numbers are other things.
     alike = [
-        o for o in others if o.token.kind == cell.token.kind == "number" and stem(o.group) == own
+        o for o in others if o.token is own.token or o.token.kind == own.token.kind == "number"
     ]
+    if any(other.group is own.group for other in alike):
+        return True
     # A bare whole number is too easily printed by chance, as by a script that echoes its data.
-    most = 0 if not own and cell.token.text.lstrip("-").isdigit() else SPARE_UNDER_ONE_LABEL
-    return len(alike) > most
+    most = 0 if not _stem(own.group) and own.token.text.lstrip("-").isdigit() else MOST_SPARE
+    return sum(_stem(other.group) == _stem(own.group) for other in alike) > most
+
+
+def _stem(group: Group) -> str:
+    return key_of("".join(group.label.split()[:1])).rstrip("0123456789")

@@ -50,6 +50,16 @@ def is_rounded(printed: Items | None, places: int) -> bool:
     return all(round(n, places) == n for n in numbers(printed) if isfinite(n))
 
 
+def is_coarse(printed: Items | None, exact: Items, places: int, fewest: int = 1) -> bool:
+    """Whether each number is a correct rounding, to `places` or to as few as `fewest`."""
+    seen, right = numbers(printed), numbers(exact)
+    return 0 < len(seen) == len(right) == len(exact) and all(
+        isfinite(n)
+        and any(round(n, k) == n and agrees((n,), (r,), k) for k in range(fewest, places + 1))
+        for n, r in zip(seen, right, strict=True)
+    )
+
+
 def tie_margin(exact: Items, places: int) -> float:
     """How far the nearest number is from a rounding tie, in units of the last place."""
     scaled = [abs(number) * 10.0**places for number in numbers(exact)]

@@ -12,9 +12,9 @@ import pytest
 import grader
 from grader.author.verify import verify
 from grader.cli import MODULES
-from grader.judge.crashes import FAMILIES
-from grader.judge.endings import LIMITS
-from grader.judge.slips import IDS
+from grader.feedback.crashes import FAMILIES
+from grader.feedback.endings import LIMITS
+from grader.feedback.explain import IDS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

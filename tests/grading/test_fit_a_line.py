@@ -46,7 +46,7 @@ def test_each_public_mistake_is_written_in_two_ways(mistake):
     ("name", "diagnoses", "score"),
     [
         ("no-intercept--and-unexplained-share", {"no-intercept", "unexplained-share"}, 0),
-        ("unexplained-share--and-uncentred-total", {"unexplained-share", "uncentred-total"}, 2),
+        ("other--two-mistakes", set(), 2),
         ("no-intercept", {"no-intercept"}, 1),
         ("other--own-line", set(), 1),
         ("other--near-miss-beside-a-round", set(), 1),
@@ -144,15 +144,15 @@ def test_fixtures_are_judged_safely_without_a_reference(grade, spec, fit_a_line,
 
 
 def test_a_fault_of_the_grader_is_ungraded_and_not_zero(grade, fit_a_line, monkeypatch):
-    monkeypatch.setattr("grader.api.hold_trial", lambda *_: 1 / 0)
+    monkeypatch.setattr("grader.judge.hold_trial", lambda *_: 1 / 0)
     result = grade(fit_a_line.solution)
     assert (result.verdict, result.score) == ("ungraded", None)
     assert grader.result.exit_status({"passed", "ungraded"}) == 2
 
 
-def test_without_answers_a_script_that_merely_tracks_the_data_goes_to_review(
-    grade, spec, fit_a_line
-):
+def test_verify_suggests_the_reference_that_a_spec_without_answers_follows(run, spec, fit_a_line):
     keys = "title", "data", "starter", "expected_stdout"
     exercise = spec(msgspec.json.encode({key: getattr(fit_a_line, key) for key in keys}).decode())
-    assert grade(fixture("wrong/other--tracks-the-data"), exercise).verdict == "review"
+    said = " ".join(run("verify", exercise.folder).stdout.split())
+    assert "`reference: {method: ols, response: y, terms: [1, x]}`" in said
+    assert "`{{ beta[0] }}`, `{{ beta[1] }}`, `{{ r2 }}`" in said

@@ -3,10 +3,11 @@
 import signal
 
 from grader.exercise.record import Exercise
-from grader.judge.attempts import Facts
+from grader.grading.records import Facts
 from grader.result import Note
-from grader.sandbox.records import Limit, Run
-from grader.text import clipped
+from grader.sandbox.records import Crash, Limit, Run
+from grader.submission import Submission
+from grader.text import clipped, text_of
 
 LIMITS: dict[Limit, tuple[str, str, str]] = {
     "cpu": (
@@ -42,8 +43,25 @@ LIMITS: dict[Limit, tuple[str, str, str]] = {
 }
 
 
-def ending(exercise: Exercise, facts: Facts, run: Run, source: str) -> Note:
-    """`source` is the text of the file in which the run ended."""
+def allowed_packages(exercise: Exercise) -> str:
+    usual = "SciPy", "pandas", "matplotlib", "scikit-learn", "statsmodels", "SymPy", "seaborn"
+    return ", ".join(("numpy", *(usual if exercise.packages is None else exercise.packages)))
+
+
+def endings(exercise: Exercise, submission: Submission, facts: Facts, run: Run) -> list[Note]:
+    """A note for each cell that failed, and last for what ended the run early, if anything did."""
+    notes = [_crash(exercise, submission, crash) for crash in run.failed_cells]
+    return notes if run.finished else [*notes, _ending(exercise, submission, facts, run)]
+
+
+def _crash(exercise: Exercise, submission: Submission, crash: Crash) -> Note:
+    from grader.feedback.crashes import explain
+
+    source = submission.modules.get(crash.file, submission.source)
+    return explain(crash, text_of(source), allowed_packages(exercise))
+
+
+def _ending(exercise: Exercise, submission: Submission, facts: Facts, run: Run) -> Note:
     if run.limit:
         name, message, step = LIMITS[run.limit]
         first = last = run.line or 0
@@ -51,14 +69,16 @@ def ending(exercise: Exercise, facts: Facts, run: Run, source: str) -> Note:
             # Where in a loop the clock ran out is chance, but the loop is always the same.
             around = [loop for loop in facts.loops if loop[0] <= first <= loop[1]]
             first, last = min(around, default=(first, last))
-        code = source.split("\n")[first - 1 : min(last, first + 5)] if first > 0 else []
+        code = (
+            text_of(submission.source).split("\n")[first - 1 : min(last, first + 5)]
+            if first > 0
+            else []
+        )
         detail = "\n".join(clipped(line.rstrip(), 200) for line in code)
         line = first if code else None
         return Note(name, message.format(limits=exercise.limits), step, line, detail)
     if run.crash:
-        from grader.judge.crashes import explain
-
-        return explain(run.crash, source, exercise.packages or ())
+        return _crash(exercise, submission, run.crash)
     if run.status < 0:
         name = next((s.name for s in signal.Signals if s == -run.status), "a signal")
         message = f"Python itself crashed, with {name}."

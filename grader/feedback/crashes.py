@@ -88,7 +88,7 @@ FAMILIES = (
     Family(
         "syntax-error",
         SYNTAX,
-        "Python could not read this line, so none of the script ran.",
+        "Python could not read this line.",
         "Look on it, and on the line above, for a missing comma, colon or bracket.",
     ),
     Family(
@@ -165,6 +165,13 @@ FAMILIES = (
         r"LinAlgError: \d-dimensional array given|AxisError|ValueError: .*not have enough dim",
         "This needs a matrix, but it was given a flat array or a single number.",
         "`np.column_stack` makes columns into a matrix, and `.reshape(-1, 1)` makes one column.",
+    ),
+    Family(
+        "array-not-number",
+        r"ValueError: setting an array element with a sequence\.$",
+        "One entry of an array is given a whole array, perhaps one that holds a single number.",
+        "Take the number out with `.item()`, or make a column flat with `.ravel()`.",
+        line=r"\]\s*[-+*/]?=(?!=)",
     ),
     Family(
         "ragged-array",
@@ -276,7 +283,7 @@ OTHER = Family(
 )
 
 
-def explain(crash: Crash, source: str, packages: tuple[str, ...]) -> Note:
+def explain(crash: Crash, source: str, packages: str) -> Note:
     """`source` is the text of the file that raised."""
     lines = source.split("\n")
     code = lines[crash.line - 1][:500] if crash.line and 0 < crash.line <= len(lines) else ""
@@ -295,7 +302,7 @@ def explain(crash: Crash, source: str, packages: tuple[str, ...]) -> Note:
             break
     name = groups[0] if groups else ""
     fields = {
-        "packages": ", ".join(("numpy", *packages)),
+        "packages": packages,
         "import_line": MODULES.get(name, ""),
         "nearest": _nearest(name, source) if family.id == "undefined-name" else "",
     }

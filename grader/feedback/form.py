@@ -5,21 +5,30 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import islice, zip_longest
 
-from grader.judge.attempts import Attempt
-from grader.judge.phrases import said
+from grader.feedback.evidence import Evidence
+from grader.feedback.phrases import said
+from grader.grading.records import Attempt
 from grader.result import Note
 from grader.text import clipped, printable
+from grader.values.thinning import thinned
 from grader.values.tokens import normalised, tokenize
 
 MOST_LINES = 200
 WIDTH = 60
 
 
-def form_notes(attempt: Attempt, *, concealed: bool) -> list[Note]:
-    """`concealed` keeps the expected text out, where it is the answer to a question."""
-    causes = list(_causes(attempt))
-    first, *rest = causes or [_wording(attempt)]
-    detail = "" if concealed else difference(attempt)
+def form_notes(evidence: Evidence) -> list[Note]:
+    trial, exercise = evidence.trial, evidence.plan.exercise
+    attempt = next((a for a in (trial.visible, trial.example) if a and not a.tidy), None)
+    if not attempt:
+        if all(each.tidy for each in trial.attempts):
+            return []
+        message = "Your values are right, but on other data they are printed in another form."
+        step = f"Round each to {exercise.decimals} places, and print the same text every time."
+        return [Note("", message, step)]
+    first, *rest = list(_causes(attempt)) or [_wording(attempt)]
+    # The expected text of a concept question is its answer.
+    detail = "" if exercise.choices else difference(attempt)
     return [Note(first.id, first.message, first.next_step, detail=detail), *rest]
 
 
@@ -58,7 +67,10 @@ def _skeleton(text: str) -> list[str]:
 
 
 def _wording(attempt: Attempt) -> Note:
-    wanted, seen = _skeleton(attempt.answer.text), _skeleton(normalised(attempt.output))
+    wanted, seen = (
+        _skeleton(attempt.answer.text),
+        _skeleton(thinned(normalised(attempt.run.stdout), attempt.answer.text)),
+    )
     rest = iter(seen)
     if len(seen) > len(wanted) and all(line in rest for line in wanted):
         extra = len(seen) - len(wanted)
@@ -85,7 +97,7 @@ def _wording(attempt: Attempt) -> Note:
 def difference(attempt: Attempt) -> str:
     """The first lines that differ, with spaces as `·` and a caret where they part."""
     wanted = attempt.answer.text.split("\n")[:MOST_LINES]
-    seen = normalised(attempt.output).split("\n")[:MOST_LINES]
+    seen = normalised(attempt.run.stdout).split("\n")[:MOST_LINES]
     steps = SequenceMatcher(None, _unpadded(wanted), _unpadded(seen)).get_opcodes()
     pairs = (
         pair

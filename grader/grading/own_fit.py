@@ -1,40 +1,30 @@
-"""Redo the mathematics as a student did it: from their own coefficients, or with two mistakes.
+"""Redo the mathematics from a student's own coefficients.
 
-This needs the reference and the output template, so it is loaded only for a script that the plan's
-table of single mistakes cannot explain.
+This needs the reference and the output template, so it is loaded only when those are wrong.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
-from itertools import islice, permutations
-from threading import Lock
 from typing import Any
 
 from grader.exercise.data import cells, mapped
-from grader.judge.attempts import Attempt, Remember
+from grader.grading.records import Attempt
 from grader.plan.exact import NO_ANSWER, Solver, plot_of
 from grader.plan.record import Plan, Values, Variant
 from grader.result import Plot
 from grader.values.precision import agrees, numbers
 from reference.problems import Model
 
-MOST_PAIRS = 400
 MOST_NUDGED = 12
 MOST_KEPT = 2000
-PAIRS_BUDGET = 20_000
-"""Pairs tried, times the numbers that each reads and prints."""
 
 Change = Callable[[Model], Model]
 
 
-class Rework:
-    def __init__(self, plan: Plan, remember: Remember) -> None:
-        self._remember = remember
+class OwnFit:
+    def __init__(self, plan: Plan) -> None:
         self.plan, self.solver = plan, Solver(plan.exercise)
-        self._pairs: dict[tuple[int, ...], list[tuple[Variant, Variant, Values | None]]] = {}
         self._followed: dict[tuple[float, ...], Values | None] = {}
-        self._lock = Lock()
 
     def _changed(self, ways: Sequence[Variant], model: Model) -> Model:
         for way in ways:
@@ -43,7 +33,7 @@ class Rework:
         return model
 
     def _values(self, attempt: Attempt, change: Change) -> Values | None:
-        # Two mistakes, or one and odd coefficients, may leave shapes that no longer fit.
+        # A mistake and odd coefficients may leave shapes that no longer fit.
         with suppress(*NO_ANSWER, ValueError):
             data = attempt.case.data
             return self.solver.values(change(self.solver.model(data)), data)
@@ -95,62 +85,19 @@ class Rework:
                 return False
         return True
 
-    def pair(self, attempts: Sequence[Attempt], group: tuple[int, ...]) -> tuple[Variant, ...]:
-        """Two mistakes that together explain a group of values on every data set."""
-        with self._lock:
-            if group not in self._pairs:
-                orders = list(
-                    islice(self._orders(group), min(MOST_PAIRS, PAIRS_BUDGET // self.solver.size))
-                )
-                changes = (partial(self._changed, ways) for ways in orders)
-                table = self._remember(
-                    group, lambda: [self._values(attempts[0], c) for c in changes]
-                )
-                self._pairs[group] = [(*ways, row) for ways, row in zip(orders, table, strict=True)]
-
-        def fits(attempt: Attempt, values: Values | None) -> bool:
-            return values is not None and all(
-                agrees(attempt.found[i].items, values[i] or (), attempt.answer.values[i].places)
-                for i in group
-            )
-
-        for first, second, visible in self._pairs[group]:
-            change = partial(self._changed, (first, second))
-            if fits(attempts[0], visible) and all(
-                fits(attempt, self._values(attempt, change)) for attempt in attempts[1:]
-            ):
-                # With a mistake that hides the other, only one of the two would be known.
-                alone = (way.values[0] for way in (first, second))
-                return () if any(fits(attempts[0], values) for values in alone) else (first, second)
-        return ()
-
-    def _orders(self, group: tuple[int, ...]) -> Iterator[tuple[Variant, Variant]]:
-        # Printed coefficients already show whether the fit is right.
-        fit_in_doubt = all(where in group for where, _ in self.plan.coefficients)
-        ways = [
-            way
-            for way in self.plan.variants
-            if (way.stage == "statistic" or (way.stage == "fit" and fit_in_doubt))
-            and way.id != "early-rounding"
-            and any(affects(self.plan, way, index) for index in group)
-        ]
-        for first, second in permutations(ways, 2):
-            if first.id != second.id and (first.stage, second.stage) != ("statistic", "fit"):
-                yield first, second
-
-    def own_fit(self, attempt: Attempt) -> Model | None:
+    def model(self, attempt: Attempt) -> Model | None:
         with suppress(*NO_ANSWER):
             if beta := self.coefficients(attempt):
                 return self._assuming(beta, self.solver.model(attempt.case.data))
         return None
 
-    def own_plot(self, attempt: Attempt) -> Plot | None:
-        return plot_of(model) if (model := self.own_fit(attempt)) else None
+    def plot(self, attempt: Attempt) -> Plot | None:
+        return plot_of(model) if (model := self.model(attempt)) else None
 
-    def comparison(self, attempt: Attempt) -> str:
+    def shortfall(self, attempt: Attempt) -> str:
         """What is true of the script's own fit on the visible data."""
         said = []
-        if own := self.own_fit(attempt):
+        if own := self.model(attempt):
             best = self.solver.model(attempt.case.data)
             with suppress(*NO_ANSWER):
                 yours, least = (float(sum(cells(fit.get("rss")))) for fit in (own, best))
@@ -165,12 +112,3 @@ class Rework:
                         f"the dot products are {shown}, where the best fit's are all 0."
                     )
         return " ".join(said)
-
-
-def affects(plan: Plan, way: Variant, index: int) -> bool:
-    for values, case in zip(way.values, plan.cases, strict=True):
-        if values and case.answer:
-            right = case.answer.values[index]
-            if not agrees(values[index] or right.items, right.items, right.places):
-                return True
-    return False

@@ -1,0 +1,86 @@
+"""What an explanation is given, and what it gives back."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from grader.feedback.phrases import sets
+from grader.grading.attempts import is_frozen
+from grader.grading.records import Attempt, Comparison, Trial
+from grader.plan.record import Plan
+from grader.result import Note
+from grader.submission import Submission
+from grader.text import clipped, text_of
+from grader.values.answer import is_choice
+
+if TYPE_CHECKING:
+    from grader.grading.own_fit import OwnFit
+
+Values = Sequence[int]
+Explained = list[tuple[Values, Note]]
+"""Notes, each with the values that it accounts for."""
+
+
+class Wording(Struct, frozen=True):
+    """A mistake's words. `{value}`, `{label}` and `{places}` are filled in."""
+
+    id: str
+    message: str
+    next_step: str
+
+
+class Evidence(Struct, frozen=True):
+    plan: Plan
+    submission: Submission
+    trial: Trial
+    comparison: Comparison
+    own_fit: "Callable[[], OwnFit]"
+
+    @property
+    def visible(self) -> Attempt:
+        return self.trial.visible
+
+    @property
+    def attempts(self) -> tuple[Attempt, ...]:
+        """Those on which a mistake must fit. With too few to be sure of one, there are none."""
+        telling = self.comparison.telling
+        return telling if len(telling) >= min(3, len(self.plan.cases)) else ()
+
+    @property
+    def coefficients(self) -> set[int]:
+        return {index for index, _ in self.plan.coefficients}
+
+    def labels(self, values: Values) -> list[str]:
+        return [f"`{self.plan.answer.values[index].label}`" for index in values]
+
+    def moving(self, values: Values) -> list[int]:
+        """Those that change with the data. Countless errors give a constant."""
+        return [index for index in values if self.attempts and not is_frozen(self.attempts, index)]
+
+    def caused_by(self, cause: str, values: Values) -> list[int]:
+        return [index for index in values if self.comparison.outcomes[index].cause == cause]
+
+    def code(self, line: int) -> str:
+        lines = text_of(self.submission.source).split("\n")
+        return clipped("".join(lines[line - 1 : line]).strip(), 200) if line > 0 else ""
+
+    def name(self, mistake: Wording, values: Values, line: int = 0) -> tuple[Values, Note]:
+        """A mistake's note, about the first of these values that shows it."""
+        first = self.visible
+        shown = next((index for index in values if not first.right[index]), values[0])
+        value, (label,) = first.answer.values[shown], self.labels([shown])
+        fields = {
+            "{value}": clipped(" ".join(first.found[shown].text.split()), 60),
+            "{label}": label,
+            "{places}": str(value.places),
+        }
+        message, step = mistake.message, mistake.next_step or "Look again at that step."
+        if first.right[shown] and self.comparison.outcomes[shown].status != "format":
+            fields["{value}"] = f"Your {label}"
+            message += " On the visible data that happens to give the right number."
+        for field, text in fields.items():
+            message, step = message.replace(field, text), step.replace(field, text)
+        if len(self.attempts) > 1 and not line and not is_choice(value, self.plan.exercise.choices):
+            message += f" This fits what you printed on {sets(len(self.attempts))}."
+        return values, Note(mistake.id, message, step, line or None)

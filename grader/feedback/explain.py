@@ -1,0 +1,103 @@
+"""Put a submission's notes together, with the one that matters most first."""
+
+from collections.abc import Callable, Generator
+
+from grader.feedback import (
+    cancelling,
+    changed_data,
+    constant,
+    early_rounding,
+    exchanged,
+    guesses,
+    missing,
+    mistakes,
+    slips,
+    unconverged,
+    unexplained,
+)
+from grader.feedback.evidence import Evidence, Explained, Values
+from grader.feedback.example import example_of
+from grader.feedback.phrases import said
+from grader.feedback.review import doubt_notes
+from grader.feedback.rules import rule_notes
+from grader.feedback.stops import stop_notes
+from grader.grading.records import Inquiry
+from grader.grading.verdict import is_stopped
+from grader.result import Example, Note
+
+Explanation = Callable[[Evidence, Values], Explained | Inquiry[Explained]]
+
+EXPLANATIONS: tuple[Explanation, ...] = (
+    missing.explain,
+    guesses.explain,
+    changed_data.explain,
+    mistakes.explain,
+    cancelling.explain,
+    exchanged.explain,
+    slips.explain,
+    early_rounding.explain,
+    slips.explain_cut,
+    mistakes.explain_after_own_fit,
+    unconverged.explain,
+    constant.explain,
+    unexplained.explain,
+)
+"""Each is given the values that none before it has accounted for."""
+
+IDS = (
+    *("missing-line", "many-guesses", "changed-data", "swapped-values", "early-rounding"),
+    *("not-converged", "hardcoded", "constant-value", "forbidden-method", "required-method"),
+    *(wording.id for wording in (*slips.SLIPS, slips.CUT)),
+)
+"""The diagnoses of a `wrong` result that need no reference."""
+
+
+def explain(evidence: Evidence) -> Inquiry[tuple[list[Note], Example | None]]:
+    comparison = evidence.comparison
+    explained = yield from _explain_values(evidence)
+    about_values = [note for _, note in explained] + _followed(evidence) + doubt_notes(evidence)
+    form = slips.coarse_notes(evidence)
+    if comparison.untidy:
+        from grader.feedback.form import form_notes
+
+        form += form_notes(evidence)
+    leading, trailing = stop_notes(evidence)
+    rules = rule_notes(evidence)
+    if comparison.verdict == "wrong":
+        notes = [*rules, *about_values, *form, *leading, *trailing]
+    else:
+        notes = [*leading, *rules, *about_values, *form, *trailing]
+    is_unexplained = any(not note.id for _, note in explained)
+    return notes, example_of(evidence, is_unexplained)
+
+
+def _explain_values(evidence: Evidence) -> Inquiry[Explained]:
+    comparison = evidence.comparison
+    # What stopped the script is the reason for the values that it did not reach.
+    absent = (
+        []
+        if is_stopped(evidence.trial) and comparison.verdict != "wrong"
+        else comparison.having("missing")
+    )
+    left = sorted(comparison.having("wrong", "hidden") + absent)
+    explained: Explained = []
+    for explanation in EXPLANATIONS:
+        if not left:
+            break
+        found = explanation(evidence, left)
+        for values, note in (yield from found) if isinstance(found, Generator) else found:
+            left = [index for index in left if index not in values]
+            if not note.id or all(note.id != other.id for _, other in explained):
+                explained.append((values, note))
+    # A named mistake leads, since it may also be why another value is missing.
+    explained.sort(key=lambda pair: (not pair[1].id, pair[1].id == "missing-line", min(pair[0])))
+    return explained
+
+
+def _followed(evidence: Evidence) -> list[Note]:
+    if not (values := evidence.comparison.having("follow-through")):
+        return []
+    are = said(evidence.labels(values), "is", "are")
+    earn = "it earns its" if len(values) == 1 else "they earn their"
+    message = f"{are} right for your own coefficients, so {earn} points."
+    return [Note("", message, "Fix the fit and the rest will follow.")]

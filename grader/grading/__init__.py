@@ -1,0 +1,1 @@
+"""From runs to statuses, a verdict and marks. All but `schedule` is pure."""

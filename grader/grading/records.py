@@ -1,0 +1,132 @@
+"""What passes between the steps of grading."""
+
+from collections.abc import Generator
+from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
+
+from grader.plan.record import Case
+from grader.result import Status, Verdict
+from grader.sandbox.records import Absent, Crash, Run
+from grader.values.answer import Answer
+from grader.values.found import Found
+
+
+class Facts(Struct, frozen=True):
+    """What the sandbox saw in the source before any of it ran. Line 0 is a student's module."""
+
+    readings: int = 0
+    """In how many ways the places that hold the data can be chosen. 0 if it did not compile."""
+    sites: dict[str, int] = {}
+    """The first line that might hold each data item."""
+    retyped: dict[str, int] = {}
+    """Items whose name is given other numbers than the exercise's, with the line."""
+    imports: dict[str, int] = {}
+    uses: list[tuple[str, int]] = []
+    """Each use of a name that the exercise has a rule about, with its line."""
+    loops: list[tuple[int, int]] = []
+    literals: list[tuple[float, int]] = []
+    """The typed numbers that are not surely the data, each with its line."""
+    ranges: list[int] = []
+    branches: list[int] = []
+    remedies: dict[str, int] = {}
+    """The habits that an experiment can undo, each with its first line."""
+
+
+class Request(Struct, frozen=True):
+    """Runs that a step needs. It may get fewer than it asks for, since they stop at a limit."""
+
+    cases: tuple[Case, ...]
+    swap: dict[str, Any] = {}
+    """Added to each case's own `Input.swap`."""
+    process: Literal["any", "clean", "own"] = "any"
+    """One that has held no hidden data, so its output may be shown; or a new one for each case."""
+    optional: bool = False
+    """An experiment, which is not run once a submission's experiments have taken too long."""
+
+
+T = TypeVar("T")
+Inquiry = Generator[Request, list[Run], T]
+"""A pure step that needs runs: it yields a request, is sent the runs, and returns its finding."""
+
+
+class Attempt(Struct, frozen=True):
+    """One run, read as the answer's values."""
+
+    case: Case
+    answer: Answer
+    """The case's own, or the visible one where it has none."""
+    run: Run
+    found: tuple[Found, ...]
+    right: tuple[bool, ...]
+    """Where the case has no answer, whether the value was given at all."""
+    rounded: tuple[bool, ...]
+    same_form: bool
+
+    @property
+    def tidy(self) -> bool:
+        return self.same_form and all(self.rounded)
+
+
+class Trial(Struct, frozen=True):
+    """A submission's attempts on the plan's cases, just as it was written."""
+
+    facts: Facts
+    attempts: tuple[Attempt, ...]
+    """In the order of the cases. They stop where more could change nothing."""
+    example: Attempt | None = None
+    reading: int = 0
+    interrupted: tuple[Run, ...] = ()
+    """For each cell that passed a limit and was left out, the run in which it did."""
+
+    @property
+    def visible(self) -> Attempt:
+        return self.attempts[0]
+
+
+Cause = Literal[
+    "",
+    # Why a value is `wrong` or `hidden`:
+    "guess",
+    "typed",
+    "constant",
+    # Why it is `format`:
+    "coarse",
+    # Why it is `unchecked`:
+    "copy",
+    "worked-by-hand",
+    "typed-inputs",
+    "search",
+    "guard",
+    "approximate",
+    "tie",
+    "unverifiable",
+    "undisclosed",
+]
+
+
+class Outcome(Struct, frozen=True):
+    """What comparing decided about one value."""
+
+    status: Status
+    cause: Cause = ""
+    line: int = 0
+    """Where an experiment found the cause."""
+
+
+class Comparison(Struct, frozen=True):
+    verdict: Verdict
+    outcomes: tuple[Outcome, ...]
+    """One for each value. There are none if the script was stopped before it could earn any."""
+    telling: tuple[Attempt, ...] = ()
+    """The attempts that show how the script works: it ran on their data, and they have answers."""
+    forbidden: tuple[tuple[str, int], ...] = ()
+    """The forbidden names that it used, each with its line."""
+    lacks_required: bool = False
+    obstacle: Absent | Crash | None = None
+    """What this machine lacked or refused on the visible data."""
+    untidy: bool = False
+    """Whether the format penalty applies."""
+
+    def having(self, *statuses: Status) -> list[int]:
+        return [index for index, each in enumerate(self.outcomes) if each.status in statuses]

@@ -1,0 +1,96 @@
+"""Which data sets a submission is run on, just as it was written.
+
+A failure that shows only on hidden data counts once it has been confirmed in a new process, and
+under each other reading of where the script keeps its data.
+"""
+
+from collections.abc import Sequence
+
+from grader.grading.attempts import attempt, attempts_on, failures, is_frozen
+from grader.grading.records import Attempt, Facts, Inquiry, Request, Trial
+from grader.plan.record import Plan
+
+MOST_LIMITS = 3
+"""Each limit costs seconds, so after this many no further reading is tried."""
+
+
+def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
+    cases, examples = plan.cases[1:], (plan.example,) if plan.example else ()
+    if not (cases and may_earn(visible)):
+        return Trial(facts, (visible,))
+    if plan.exercise.typed_data and not facts.sites:
+        # Every run would be the same program.
+        same = [attempt(plan, case, visible.run, visible) for case in cases + examples]
+        return Trial(facts, (visible, *same[: len(cases)]), same[-1] if examples else None)
+    if visible.run.limit:
+        return Trial(facts, (visible, *(yield from _past_limits(plan, visible))))
+
+    def ask(request: Request) -> Inquiry[list[Attempt]]:
+        return attempts_on(plan, visible, request)
+
+    # Running the example before any hidden data saves it a process of its own.
+    is_wrong = visible.run.finished and not all(visible.right)
+    example = (yield from ask(Request(examples, process="clean"))) if is_wrong else []
+    hidden = yield from ask(Request(cases))
+    if faults := _faults(visible, hidden):
+        example = yield from ask(Request(examples, process="own"))
+        if not faults <= _faults(visible, example):
+            hidden = yield from ask(Request(cases, process="own"))
+
+    reading, limits = 0, sum(bool(each.run.limit) for each in hidden)
+    for other in range(1, facts.readings):
+        if not _lost(plan, visible, hidden) or limits >= MOST_LIMITS:
+            break
+        again = yield from ask(Request(cases, {"reading": other}, "own"))
+        limits += any(each.run.limit for each in again)
+        if _lost(plan, visible, again) < _lost(plan, visible, hidden):
+            hidden, reading = again, other
+    if reading and (is_wrong or _faults(visible, hidden)):
+        example = yield from ask(Request(examples, {"reading": reading}, "own"))
+    elif reading:
+        example = []
+    return Trial(facts, (visible, *hidden), next(iter(example), None), reading)
+
+
+def may_earn(visible: Attempt) -> bool:
+    """Whether the visible run leaves anything to check.
+
+    Other data would take as long to reach a limit again, which only a whole answer is worth.
+    """
+    if visible.run.limit:
+        return all(visible.right)
+    return visible.run.finished or any(found.items is not None for found in visible.found)
+
+
+def _past_limits(plan: Plan, visible: Attempt) -> Inquiry[list[Attempt]]:
+    hidden: list[Attempt] = []
+    for case in plan.cases[1:]:
+        hidden += yield from attempts_on(plan, visible, Request((case,)))
+        if not all(hidden[-1].right):
+            break
+    return hidden
+
+
+def _held(visible: Attempt) -> list[int]:
+    return [index for index, right in enumerate(visible.right) if right]
+
+
+def _faults(visible: Attempt, others: Sequence[Attempt]) -> set[int | str]:
+    """What holds on the visible data but not on these: values, or the form of the output."""
+    faults: set[int | str] = {index for index in _held(visible) if _misses(visible, others, index)}
+    if all(visible.right) and visible.tidy and any(all(a.right) and not a.tidy for a in others):
+        faults.add("form")
+    return faults
+
+
+def _lost(plan: Plan, visible: Attempt, hidden: Sequence[Attempt]) -> int:
+    """How many times a value that holds on the visible data does not on the hidden."""
+    unrun = len(plan.cases) - 1 - len(hidden)
+    return sum(unrun + _misses(visible, hidden, index) for index in _held(visible))
+
+
+def _misses(visible: Attempt, others: Sequence[Attempt], index: int) -> int:
+    attempts = [visible, *others]
+    if others and others[0].case.answer is None and is_frozen(attempts, index):
+        return len(others)
+    return len(failures(attempts, index))

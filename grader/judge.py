@@ -1,0 +1,151 @@
+"""Grade one submission: run it, then compare, explain and score, once each and in that order."""
+
+from bisect import bisect_right
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from grader.exercise.record import Exercise
+from grader.grading.attempts import attempt
+from grader.grading.compare import compare
+from grader.grading.records import Comparison, Trial
+from grader.grading.schedule import Schedule
+from grader.grading.score import MOST_SHOWN, score
+from grader.grading.trial import hold_trial
+from grader.grading.verdict import is_stopped
+from grader.plan.record import Plan, input_of, probe_of
+from grader.result import Example, Note, Plot, Result, Verdict
+from grader.sandbox.backend import Backend
+from grader.sandbox.records import Program, Run
+from grader.submission import Submission
+from grader.text import abridged, text_of
+
+if TYPE_CHECKING:
+    from grader.grading.own_fit import OwnFit
+
+MOST_INTERRUPTED = 3
+"""Cells of one notebook that may pass a limit, each of which costs seconds."""
+
+
+class Judge:
+    """Grades submissions against one plan, and shares the slower work between them."""
+
+    def __init__(self, plan: Plan, backend: Backend) -> None:
+        self.plan, self._backend = plan, backend
+
+    def grade(self, submission: Submission) -> Result:
+        plan, exercise = self.plan, self.plan.exercise
+        public = [case for case in (plan.cases[0], plan.example) if case]
+        with Schedule(
+            self._backend, _program(exercise, submission, plan.probe), public
+        ) as schedule:
+            trial = self._trial(schedule, submission)
+            comparison = schedule.conduct(compare(plan, trial, lambda: self._own_fit))
+            notes, example = self._explain(schedule, submission, trial, comparison)
+        points, marks = score(plan, trial, comparison)
+        result = _result(exercise, submission, comparison.verdict, notes, trial.visible.run)
+        return replace(result, score=points, marks=marks, example=example, plot=self._plot(trial))
+
+    def _trial(self, schedule: Schedule, submission: Submission) -> Trial:
+        """A cell that passes a limit is left out, as a student would interrupt it and go on."""
+        case, interrupted = self.plan.cases[0], list[Run]()
+        facts, run = schedule.begin(case.input)
+        visible = attempt(self.plan, case, run)
+        while submission.cells[1:] and _stuck_at(run) and len(interrupted) < MOST_INTERRUPTED:
+            lines = [*map(_stuck_at, interrupted)]
+            schedule.leave_out_cells([*lines, _stuck_at(run)])
+            other_facts, other_run = schedule.begin(case.input)
+            without = attempt(self.plan, case, other_run)
+            if all(visible.right) and not all(without.right):
+                schedule.leave_out_cells(lines)  # That cell finishes the answer before it sticks.
+                break
+            interrupted.append(run)
+            facts, run, visible = other_facts, other_run, without
+        trial = schedule.conduct(hold_trial(self.plan, facts, visible))
+        return replace(trial, interrupted=tuple(interrupted))
+
+    def _explain(
+        self, schedule: Schedule, submission: Submission, trial: Trial, comparison: Comparison
+    ) -> tuple[list[Note], Example | None]:
+        if comparison.verdict == "passed" and not is_stopped(trial):
+            return [], None
+        from grader.feedback.evidence import Evidence
+        from grader.feedback.explain import explain
+
+        evidence = Evidence(self.plan, submission, trial, comparison, lambda: self._own_fit)
+        return schedule.conduct(explain(evidence))
+
+    @cached_property
+    def _own_fit(self) -> "OwnFit":
+        from grader.grading.own_fit import OwnFit
+
+        return OwnFit(self.plan)
+
+    def _plot(self, trial: Trial) -> Plot | None:
+        plot, visible = self.plan.plot, trial.visible
+        beta = {index for index, _ in self.plan.coefficients}
+        if not (plot and beta) or any(visible.found[index].items is None for index in beta):
+            return plot
+        own = plot if all(visible.right[index] for index in beta) else self._own_fit.plot(visible)
+        return replace(plot, student_fitted=own.fitted, student_curve=own.curve) if own else plot
+
+
+def unmarked(backend: Backend, exercise: Exercise, submission: Submission) -> Result:
+    """What a submission gives on the visible data. `passed` means only that all of it ran."""
+    from grader.feedback.endings import endings
+
+    with Schedule(backend, _program(exercise, submission, probe_of(exercise))) as schedule:
+        facts, run = schedule.begin(input_of(exercise, exercise.data))
+    notes = endings(exercise, submission, facts, run)
+    verdict: Verdict = "limit" if run.limit else "error" if notes else "passed"
+    return _result(exercise, submission, verdict, notes, run)
+
+
+def ungraded(exercise: Exercise, submission: Submission, cause: str) -> Result:
+    note = Note("", f"The grader could not run this script: {cause}", "This is no fault of yours.")
+    return replace(_result(exercise, submission, "ungraded", [note], Run(status=1)), score=None)
+
+
+def _stuck_at(run: Run) -> int:
+    """The line of the top level at which a run passed a limit, or 0."""
+    return (run.outer_line or run.line or 0) if run.limit else 0
+
+
+def _program(exercise: Exercise, submission: Submission, probe: dict[str, object]) -> Program:
+    source, modules, cells = submission.source, submission.modules, submission.cells
+    return Program(source, modules, probe, exercise.limits, cells, exercise.packages)
+
+
+def _result(
+    exercise: Exercise, submission: Submission, verdict: Verdict, notes: list[Note], run: Run
+) -> Result:
+    stdout = run.stdout
+    if exercise.function and run.finished:
+        from grader.values.returned import described
+
+        stdout += described(run.returned, exercise.decimals)
+    return Result(
+        exercise=exercise.id,
+        title=exercise.title,
+        student=submission.student,
+        verdict=verdict,
+        score=0.0,
+        max_score=exercise.max_score,
+        diagnoses=tuple(dict.fromkeys(note.id for note in notes if note.id)),
+        notes=tuple(_in_its_cell(note, submission) for note in notes),
+        file=submission.file,
+        source=text_of(submission.source),
+        stdout=abridged(stdout, MOST_SHOWN),
+        stderr=abridged(run.stderr, MOST_SHOWN),
+        cells=tuple((cell.number, cell.line) for cell in submission.cells if cell.number),
+        figures=run.figures,
+    )
+
+
+def _in_its_cell(note: Note, submission: Submission) -> Note:
+    """Until here, every line is a line of the whole source."""
+    at = bisect_right(submission.cells, note.line or 0, key=lambda cell: cell.line) - 1
+    if not note.line or at < 0 or not (cell := submission.cells[at]).number:
+        return note
+    return replace(note, cell=cell.number, line=note.line - cell.line + 1)

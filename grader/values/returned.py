@@ -1,0 +1,108 @@
+"""A function's result as named values."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from grader.values.answer import Answer, Items, Value
+from grader.values.found import Found
+from grader.values.groups import key_of
+from grader.values.precision import agrees
+from grader.values.tokens import items, tokenize
+
+
+def read_returned(answer: Answer, result: Any, synonyms: Mapping[str, str]) -> tuple[Found, ...]:
+    """A dict's entries count by name. Anything else counts in order, in whatever containers."""
+    values = answer.values
+    if result is None:
+        return (Found(),) * len(values)
+    flat = _items(result)
+    if isinstance(result, dict) and not _is_one_table(values, result):
+        dealt = _by_name(values, result, synonyms)
+    elif len(flat) == sum(len(value.items) for value in values):
+        rest = iter(flat)
+        dealt = [tuple(next(rest) for _ in value.items) for value in values]
+    elif len(values) == 1:
+        dealt = [flat]
+    elif isinstance(result, list) and len(result) == len(values):
+        dealt = list(map(_items, result))
+    else:
+        dealt = [None] * len(values)
+    return tuple(_found(own, value) for own, value in zip(dealt, values, strict=True))
+
+
+def _is_one_table(values: tuple[Value, ...], result: dict[str, Any]) -> bool:
+    """Whether the dict is itself the value, as a table of counts is."""
+    return len(values) == 1 and (len(result) != 1 or len(values[0].items) == len(_items(result)))
+
+
+def _by_name(
+    values: tuple[Value, ...], result: dict[str, Any], synonyms: Mapping[str, str]
+) -> list[Items | None]:
+    keys = [key_of(value.label) for value in values]
+    entries = [(key_of(name), _items(entry)) for name, entry in result.items()]
+    named = {key if key in keys else synonyms.get(key, key): own for key, own in entries}
+    spare = [own for key, own in named.items() if key not in keys]
+    dealt = [named.get(key) for key in keys]
+    # Entries under other names go to the values that they are right for, and then in order.
+    for only_right in (True, False):
+        for index, value in enumerate(values):
+            apt = [own for own in spare if not only_right or agrees(own, value.items, value.places)]
+            if dealt[index] is None and apt:
+                dealt[index] = apt[0]
+                spare.remove(apt[0])
+    return dealt
+
+
+def _found(own: Items | None, value: Value) -> Found:
+    if own is None:
+        return Found()
+    shown = _rounded(list(own), value.places)
+    return Found(own, str(shown[0] if len(shown) == 1 else shown))
+
+
+def answer_from(result: Any, decimals: int, *, whole: bool = False) -> Answer:
+    """The answer in a solution's result: a value for each of its parts, or one for the `whole`."""
+    parts = {"result": result} if whole else _parts(result)
+    values = (
+        Value(name, repr(_rounded(part, decimals)), _items(part), decimals, (0, 0))
+        for name, part in parts.items()
+    )
+    return Answer(described(result, decimals).rstrip(), tuple(values))
+
+
+def described(result: Any, decimals: int) -> str:
+    """For people to read."""
+    parts = _parts(result).items()
+    return "".join(f"{name} = {_rounded(part, decimals)!r}\n" for name, part in parts)
+
+
+def _parts(result: Any) -> dict[str, Any]:
+    if isinstance(result, dict) and result:
+        return result
+    if isinstance(result, list):
+        shapes = {len(part) if isinstance(part, list) else -1 for part in result}
+        if len(shapes) > 1:
+            return {f"result[{index}]": part for index, part in enumerate(result)}
+    return {"result": result}
+
+
+def _items(result: Any) -> Items:
+    return tuple(_leaves(result))
+
+
+def _leaves(result: Any) -> Iterator[float | str]:
+    if isinstance(result, dict):
+        yield from _leaves([[name, result[name]] for name in sorted(result)])
+    elif isinstance(result, list):
+        for part in result:
+            yield from _leaves(part)
+    elif isinstance(result, float) or (type(result) is int and abs(result) < 1e15):
+        yield float(result)
+    else:
+        yield from items(tokenize(str(result)))
+
+
+def _rounded(result: Any, decimals: int) -> Any:
+    if isinstance(result, list):
+        return [_rounded(part, decimals) for part in result]
+    return round(result, decimals) + 0.0 if isinstance(result, float) else result
