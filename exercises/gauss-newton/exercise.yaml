@@ -17,6 +17,9 @@ prompt: |
   **Task.** Start from the starter's `a` and `b`. Print the first full step $\delta$ after
   `first step =`, the converged $(a, b)$ after `parameters =` and the final sum of squares after
   `RSS =`. Round to four places, and iterate until those places have settled.
+
+  Take the steps yourself: SciPy's `curve_fit`, `least_squares`, `leastsq` and `minimize` are
+  not allowed.
 data:
   x: [0, 1, 2, 3, 4, 6]
   y: [10.3, 6.4, 4.9, 2.7, 2.2, 0.6]
@@ -38,6 +41,7 @@ output: |
   parameters = {{ beta }}
   RSS = {{ rss }}
 points: {parameters: 2}
+forbid: [curve_fit, least_squares, leastsq, minimize]
 hints:
   - Get one step right before you write a loop. J acts as the design matrix, and r as the response.
   - Both J and r depend on a and b, so work them out afresh on every pass.

@@ -21,6 +21,8 @@ prompt: |
   `x_new`. Label them `slope =`, `mean =` and `new observation =`, and give each as
   `[lower, upper]`, rounded to four places. Get $t^*$ from the starter's `t_quantile`, since
   a printed table has too few digits.
+
+  Use the formulas: `statsmodels` is not allowed.
 data:
   x: [1, 2, 4, 5, 7, 9, 10]
   y: [3.2, 5.9, 6.4, 9.8, 10.1, 14.7, 14.2]
@@ -58,6 +60,7 @@ output: |
   slope = {{ intervals[1] }}
   mean = {{ mean_interval }}
   new observation = {{ prediction_interval }}
+forbid: [statsmodels]
 hints:
   - Find s, Sxx and h first. The three intervals differ only in centre and standard error.
   - If 2.5% of the distribution lies above the multiplier, what share lies below it?

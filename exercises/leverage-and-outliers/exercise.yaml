@@ -18,6 +18,8 @@ prompt: |
   **Task.** Print three vectors, labelled `leverage =`, `studentised =` and `Cook =`, rounded to
   four places. Then print the index of the largest $D_i$, counting from 0, after
   `most influential =`. Is it the point with the largest residual?
+
+  Use the formulas: `statsmodels` is not allowed.
 data:
   x: [1, 2, 3, 4, 5, 6, 14]
   y: [2.1, 3.4, 4.2, 8.9, 6.3, 7.6, 10.2]
@@ -50,6 +52,7 @@ output: |
   Cook = {{ cooks_distance }}
   most influential = {{ largest_cooks_index }}
 points: {most influential: 0.5}
+forbid: [statsmodels]
 hints:
   - The leverages depend on x alone, and add up to the number of coefficients.
   - "`np.diag` takes a matrix's diagonal. From there on, every formula works entry by entry."

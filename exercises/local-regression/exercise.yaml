@@ -16,6 +16,8 @@ prompt: |
   **Task.** Complete `predict(x, y, x0, tau)`. It is given two arrays and two numbers, and must
   return the local line's value at `x0` as one unrounded number. It will be called with other
   data, of other lengths.
+
+  Fit the line yourself: statsmodels' `KernelReg` is not allowed.
 data:
   x: [0, 1, 2, 3, 4, 5, 6, 7]
   y: [0.3, 2.4, 4.1, 4.4, 3.6, 1.9, 1.1, 1.6]
@@ -45,6 +47,7 @@ mistakes:
     change: {"beta[0] + beta[1] * x0": "np.average(y, weights=w)"}
     message: "{value} is the weighted mean of y, which fits a constant near x0 and not a line."
     next_step: Your weights are right. Use them in a fit that has a slope.
+forbid: [KernelReg]
 hints:
   - Print your weights. They should be near 1 beside x0, and fade on both sides.
   - Given the weights, this is the weighted fit of the last exercise.

@@ -16,7 +16,8 @@ prompt: |
 
   **Task.** Build $A$ with the ones first. Print $A^\top A$ after `AtA =`, $A^\top y$ after
   `Aty =` and the solution after `beta =`, rounded to four places. Solve the equations
-  yourself: `lstsq`, `pinv`, `polyfit` and `np.polynomial` are not allowed.
+  yourself: `lstsq`, `pinv`, `polyfit` and `np.polynomial` are not allowed. Nor are the
+  ready-made fits in `linregress`, `scipy.optimize`, `sklearn.linear_model` and `statsmodels`.
 data:
   x: [1, 2, 3]
   y: [3, 5, 8]
@@ -37,7 +38,8 @@ output: |
   AtA = {{ gram }}
   Aty = {{ moment }}
   beta = {{ beta }}
-forbid: [lstsq, pinv, polyfit, numpy.polynomial]
+forbid: [lstsq, pinv, polyfit, numpy.polynomial, linregress, scipy.optimize,
+  sklearn.linear_model, statsmodels]
 points: {beta: 2}
 hints:
   - A has a row for each point and two columns. Print it before you go on.

@@ -19,6 +19,8 @@ prompt: |
 
   **Task.** Use **two** components. Print the first component's $w$ after `first weights =`, and
   the intercept followed by the three slopes as one vector after `beta =`. Round to four places.
+
+  Follow the steps yourself: `sklearn.cross_decomposition` is not allowed.
 data:
   X: [[2, 3, 7], [4, 4, 5], [5, 7, 6], [7, 6, 2], [8, 10, 4], [10, 9, 3], [12, 13, 1]]
   y: [7.1, 9.8, 13.9, 13.2, 19.5, 20.4, 25.3]
@@ -38,6 +40,7 @@ output: |
   first weights = {{ x_weights[0] }}
   beta = {{ beta }}
 points: {beta: 3}
+forbid: [sklearn.cross_decomposition]
 hints:
   - Work on centred copies, and keep the original means for the intercept.
   - In step 3 the product of t and p is a matrix with the shape of X. Look up `np.outer`.

@@ -19,7 +19,9 @@ prompt: |
 
   **Task.** For the starter's quadratic design, print `R =`, `Qty =` and `beta =`, each with its
   matrix or vector rounded to four places. You may use `np.linalg.qr` and `np.linalg.solve`, but
-  not `inv`, `pinv`, `lstsq`, `polyfit` or `np.polynomial`.
+  not `inv`, `pinv`, `lstsq`, `polyfit` or `np.polynomial`. The ready-made fits in
+  `linregress`, `scipy.optimize`, `sklearn.linear_model` and `statsmodels` are not allowed
+  either.
 data:
   x: [0, 1, 2, 3, 5, 6]
   y: [1.2, 2.9, 3.1, 5.8, 11.4, 16.3]
@@ -42,7 +44,8 @@ output: |
   R = {{ r_factor }}
   Qty = {{ qty }}
   beta = {{ beta }}
-forbid: [inv, pinv, lstsq, polyfit, numpy.polynomial]
+forbid: [inv, pinv, lstsq, polyfit, numpy.polynomial, linregress, scipy.optimize,
+  sklearn.linear_model, statsmodels]
 mistakes:
   - id: signs-not-fixed
     change: {"np.sign(np.diag(R))": "np.ones(3)"}

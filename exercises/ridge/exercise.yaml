@@ -20,6 +20,9 @@ prompt: |
   **Task.** With $\lambda$ from `lam`, print the coefficients after `beta =`, intercept first.
   Then print the residual sum of squares, without the penalty, after `RSS =`. Round to four
   places.
+
+  Solve the equation yourself: `Ridge`, `RidgeCV`, `ridge_regression` and `fit_regularized` are
+  not allowed.
 data:
   X: [[1.0, 1.2], [2.0, 1.9], [3.0, 3.3], [4.0, 3.8], [5.0, 5.1], [6.0, 6.2]]
   y: [12.4, 15.1, 15.7, 19.6, 20.2, 22.3]
@@ -41,6 +44,7 @@ output: |
   beta = {{ beta }}
   RSS = {{ rss }}
 points: {beta: 2}
+forbid: [Ridge, RidgeCV, ridge_regression, fit_regularized]
 hints:
   - Start from the ordinary normal equations. Only the matrix on the left changes.
   - D has the shape of AᵀA. Start from `np.eye`, and change one entry.

@@ -15,7 +15,9 @@ prompt: |
   These are the points of the last exercise, so you should find the same line.
 
   **Task.** Print four lines, labelled `Sxx =`, `Sxy =`, `slope =` and `intercept =`, rounded
-  to four places. Use the sums: `np.linalg`, `polyfit` and `np.polynomial` are not allowed.
+  to four places. Use the sums: `np.linalg`, `polyfit` and `np.polynomial` are not allowed. Nor
+  are `scipy.linalg` and the ready-made fits in `linregress`, `scipy.optimize`,
+  `sklearn.linear_model` and `statsmodels`.
 data:
   x: [1, 2, 3]
   y: [3, 5, 8]
@@ -37,7 +39,8 @@ output: |
   Sxy = {{ sxy }}
   slope = {{ beta[1] }}
   intercept = {{ beta[0] }}
-forbid: [numpy.linalg, polyfit, numpy.polynomial]
+forbid: [numpy.linalg, polyfit, numpy.polynomial, scipy.linalg, linregress, scipy.optimize,
+  sklearn.linear_model, statsmodels]
 hints:
   - Start with two new arrays, each variable less its own mean.
   - Each sum multiplies two such arrays entry by entry, and adds. Neither is divided by n.

@@ -20,7 +20,8 @@ prompt: |
 
   **Task.** Solve for $x$, iterating until $\|r\| < 10^{-8}$. Print its first and last entries
   after `first =` and `last =`, and the minimised sum above after `RSS =`. Round to four places.
-  The dense solvers `solve`, `inv`, `pinv` and `lstsq` are not allowed.
+  The dense solvers `solve`, `inv`, `pinv` and `lstsq` are not allowed. Nor are SciPy's `cg`,
+  `gmres`, `minres`, `lsqr`, `lsmr`, `spsolve`, `splu`, `solve_banded` and `solveh_banded`.
 data:
   n: 1000
   height: 2.5
@@ -56,7 +57,8 @@ output: |
   first = {{ beta[0] }}
   last = {{ beta[-1] }}
   RSS = {{ rss }}
-forbid: [solve, inv, pinv, lstsq]
+forbid: [solve, inv, pinv, lstsq, cg, gmres, minres, lsqr, lsmr, spsolve, splu, solve_banded,
+  solveh_banded]
 mistakes:
   - id: penalty-left-out
     change: {" + lam**2 * np.sum(np.diff(x) ** 2)": ""}

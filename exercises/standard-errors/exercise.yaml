@@ -19,6 +19,8 @@ prompt: |
   **Task.** Print five lines, labelled `s =`, `se =`, `t =`, `p =` and `F =`, rounded to four
   places. The middle three are vectors, in the order of the columns. The starter's `t_cdf` gives
   the $t$ distribution.
+
+  Use the formulas: `statsmodels` is not allowed.
 data:
   x1: [1, 2, 3, 4, 5, 6, 7, 8]
   x2: [5, 2, 7, 3, 8, 1, 6, 4]
@@ -58,6 +60,7 @@ output: |
   t = {{ t }}
   p = {{ p }}
   F = {{ f }}
+forbid: [statsmodels]
 hints:
   - Each line builds on the one before, so get s right first. The shape of A gives n and k.
   - Invert the whole of AᵀA, and only then take its diagonal with `np.diag`.

@@ -16,6 +16,8 @@ prompt: |
   **Task.** Standardise each column of `X`, dividing by $n$ as above, and leave `y` as it is.
   Print the two standard deviations after `stds =`, the coefficients after `beta =`, intercept
   first, and the prediction for the car `new` after `prediction =`. Round to four places.
+
+  Work out the z-scores yourself: `sklearn.preprocessing` and `zscore` are not allowed.
 data:
   X: [[1000, 0.9], [1200, 1.2], [1400, 1.1], [1600, 1.5], [2000, 1.4], [2200, 1.9], [3000, 1.8]]
   y: [4.9, 5.8, 5.9, 7.2, 7.3, 9.1, 9.8]
@@ -40,6 +42,7 @@ output: |
   stds = {{ stds }}
   beta = {{ beta }}
   prediction = {{ prediction }}
+forbid: [sklearn.preprocessing, zscore]
 hints:
   - Each column needs its own mean and standard deviation. Look up the `axis` argument.
   - Add the column of ones after standardising. It has no spread to divide by.

@@ -19,7 +19,8 @@ prompt: |
   **Task.** Use `np.linalg.svd`. Print the singular values of $A$, largest first, after
   `singular values =`, then $\kappa$ after `condition number =` and the coefficients after
   `beta =`. Round $\kappa$ to one place and the rest to four. `lstsq`, `pinv` and
-  `polyfit` are not allowed.
+  `polyfit` are not allowed. Nor are the ready-made fits in `linregress`, `scipy.optimize`,
+  `sklearn.linear_model` and `statsmodels`.
 data:
   x: [41, 42, 44, 45, 47, 48]
   y: [7.9, 8.6, 9.1, 10.4, 10.9, 12.2]
@@ -41,7 +42,7 @@ output: |
   condition number = {{ condition_number | round(1) }}
   beta = {{ beta }}
 require: [svd]
-forbid: [lstsq, pinv, polyfit]
+forbid: [lstsq, pinv, polyfit, linregress, scipy.optimize, sklearn.linear_model, statsmodels]
 hints:
   - Ask for `full_matrices=False`, so that U has the shape of A.
   - numpy returns the singular values as a vector, and its third result is V already transposed.

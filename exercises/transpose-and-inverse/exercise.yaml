@@ -14,7 +14,7 @@ prompt: |
 
   **Task.** Print $A^\top$ after `transpose =`. Then print the determinant and the inverse
   of $M$ after `determinant =` and `inverse =`, rounded to four places. Use the formula:
-  `np.linalg` is not allowed here.
+  `np.linalg` is not allowed here. Nor is `scipy.linalg`, or another library's `inv` or `det`.
 data:
   A: [[1, 2], [3, 5], [4, 9]]
   M: [[4, 7], [2, 6]]
@@ -37,7 +37,7 @@ output: |
   transpose = {{ At }}
   determinant = {{ determinant }}
   inverse = {{ inverse }}
-forbid: [numpy.linalg]
+forbid: [numpy.linalg, scipy.linalg, inv, det]
 hints:
   - Every numpy array can give its own transpose. `M[0, 1]` is the entry in row 0, column 1.
   - Name the four entries of M as the formula does, and find the determinant first.

@@ -18,6 +18,8 @@ prompt: |
 
   **Task.** Print $(\gamma_0, \gamma_1)$ after `first stage =`, $(\beta_0, \beta_1)$ after
   `beta =` and that sum after `RSS =`. Round to four places.
+
+  Fit the two stages yourself: statsmodels' `IV2SLS` is not allowed.
 data:
   z: [0, 0, 1, 1, 2, 2, 3, 3]
   x: [1, 4, 3, 7, 5, 9, 8, 11]
@@ -40,6 +42,7 @@ output: |
   beta = {{ beta }}
   RSS = {{ rss }}
 points: {beta: 2}
+forbid: [IV2SLS]
 hints:
   - Each stage is an ordinary line with an intercept. In the first, x is the response.
   - The second stage's predictor is the first stage's fitted values, and not z itself.
