@@ -21,6 +21,7 @@ CHECK_BYTES = 16
 
 
 def folder() -> Path:
+    # Importing platformdirs for this would add 2% to every `check`, which has none to spare.
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "grader")
 
 

@@ -1,4 +1,4 @@
-"""Read an exercise's data, starter and packages off a working script."""
+"""Read an exercise's data and starter off a working script."""
 
 import ast
 from decimal import Decimal
@@ -12,16 +12,12 @@ from grader.exercise import data as items
 from grader.instrument.sites import WRAPPERS
 from grader.instrument.survey import called, literal, number
 
-PACKAGES = {"sklearn": "scikit-learn"} | {
-    name: name for name in ("scipy", "pandas", "matplotlib", "statsmodels")
-}
 MOST_GENERATED = 10_000
 
 
 class Derived(Struct, frozen=True):
     data: dict[str, Any] | str
     starter: str
-    packages: list[str]
 
 
 def derive(source: str, path: Path) -> Derived:
@@ -33,11 +29,6 @@ def derive(source: str, path: Path) -> Derived:
         raise GraderError(f"{path}: Python cannot read it: {error}") from None
     nodes = sorted(ast.walk(tree), key=lambda node: getattr(node, "lineno", 0))
     imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
-    modules = {
-        (getattr(node, "module", None) or alias.name).partition(".")[0]
-        for node in imports
-        for alias in node.names
-    }
     statements = [node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign)]
     data, kept = _table(nodes, statements, path) or _typed(statements)
     if not data:
@@ -50,7 +41,7 @@ def derive(source: str, path: Path) -> Derived:
         for group in (imports, kept)
     ]
     starter = "\n\n".join(filter(None, [*parts, "# Work out the answer and print it here.\n"]))
-    return Derived(data, starter, sorted(PACKAGES[name] for name in modules & PACKAGES.keys()))
+    return Derived(data, starter)
 
 
 def _table(nodes: list[ast.AST], statements: list[Any], path: Path) -> tuple[str, list[Any]] | None:

@@ -19,6 +19,7 @@ from grader.exercise.document import parse_document
 from grader.files import write_atomically
 from grader.intake.script import read_submission
 from grader.plan.solved import visible_output
+from grader.submission import Submission
 from grader.text import text_of
 
 SPEC = "exercise.yaml"
@@ -55,11 +56,19 @@ def _filled(name: str, fields: dict[str, str]) -> str:
     return Template(template).safe_substitute(fields)
 
 
+def _script_of(submission: Submission) -> str:
+    """A notebook's cells as one script, without the magics that did nothing."""
+    if not submission.cells:
+        return text_of(submission.source)
+    script = "\n\n".join(cell.code for cell in submission.cells)
+    script = re.sub(r"(?m)^(?:None|__jupyter__\.capture\('[^']*'\))$\n?", "", script)
+    return script.strip("\n") + "\n"
+
+
 def _from_script(script: Path, fields: dict[str, str], sandbox: bool) -> dict[str, str | bytes]:
-    source = text_of(read_submission(script).source)
+    source = _script_of(read_submission(script))
     derived = derive(source, script)
-    extra = {"data": derived.data} | ({"packages": derived.packages} if derived.packages else {})
-    fields |= {"data": dump(extra).strip(), "starter": block(derived.starter)}
+    fields |= {"data": dump({"data": derived.data}).strip(), "starter": block(derived.starter)}
     fields |= {"solution": block(source), "expected": "0", "decimals": "4"}
     try:
         draft = parse_document(_filled("derived.yaml", fields), script.with_name(SPEC))

@@ -26,7 +26,7 @@ def check(
     """Grade one script or notebook, and explain the result."""
     loaded = grader.load(exercise)
     if loaded.per_student and not student:
-        student = progress.read(Path()).get(loaded.id, progress.Standing()).student
+        student = progress.read(Path()).get(loaded.id, progress.Progress()).student
     if html and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
         raise grader.GraderError(f"{html}: the report would replace this file, which is not a page")
     result = grader.check(loaded, file, sandbox, student)

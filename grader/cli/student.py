@@ -87,7 +87,7 @@ def hint(exercise: str | None) -> None:
 
     chosen, _, student = _choose(exercise)
     hints = chosen.hints
-    seen = progress.read(HERE).get(chosen.id, progress.Standing()).hints
+    seen = progress.read(HERE).get(chosen.id, progress.Progress()).hints
     if not hints:
         click.echo(f"{printable(chosen.title)} has no hints.")
     elif seen >= len(hints):
@@ -145,19 +145,19 @@ def _choose(
     name: str | None, student: str = "", own_data: bool = False, sandbox: bool = True
 ) -> tuple["Exercise", str, str]:
     """The exercise, the name that loads it and the student, filled in from this folder's past."""
-    standings = progress.read(HERE)
-    name = name or next(reversed(standings), None)
+    by_exercise = progress.read(HERE)
+    name = name or next(reversed(by_exercise), None)
     if name is None:
         raise GraderError(
             "no exercise has been started in this folder. Name one, or pick one from `grader list`."
         )
-    spec = standings.get(name, progress.Standing()).spec
+    spec = by_exercise.get(name, progress.Progress()).spec
     if spec and Path(spec).exists() and not Path(name).exists():
         name = spec
     exercise = grader.load(name)
     if not exercise.per_student:
         return exercise, name, ""
-    student = student or standings.get(exercise.id, progress.Standing()).student
+    student = student or by_exercise.get(exercise.id, progress.Progress()).student
     if own_data and not student:
         raise GraderError(f"each student has their own data in {exercise.id}. Add --student ID.")
     return grader.for_student(exercise, student, sandbox) if student else exercise, name, student

@@ -3,11 +3,13 @@
 import re
 from functools import cache, lru_cache
 from html import escape
+from io import StringIO
 from typing import TYPE_CHECKING
 
 from grader.text import printable
 
 if TYPE_CHECKING:
+    from pygments.formatters.html import HtmlFormatter
     from pygments.lexer import Lexer
 
 # Typed-in data can be long, and Pygments is slow on it. The excess is shown without colour.
@@ -24,23 +26,13 @@ PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
-CLASSES = {
-    "Token.Keyword": "keyword",
-    "Token.Operator.Word": "keyword",
-    "Token.Literal.String": "string",
-    "Token.Literal.Number": "number",
-    "Token.Comment": "comment",
-    "Token.Name.Builtin": "name",
-    "Token.Name.Function": "name",
-}
 
-
-def highlighted(source: str) -> list[str]:
+def highlighted(source: str, most_coloured: int = MOST_PER_SCRIPT) -> list[str]:
     """Safe HTML for each line, numbered as Python numbers them."""
     source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     source = printable(source.removesuffix("\n")) + "\n"
     parts, done = [], 0
-    for match in PIECE.finditer(source, 0, MOST_PER_SCRIPT):
+    for match in PIECE.finditer(source, 0, most_coloured):
         piece, done = match[0], match.end()
         parts.append(_coloured(piece) if len(piece) <= MOST_PER_PIECE else escape(piece))
     return ("".join(parts) + escape(source[done:])).split("\n")[:-1]
@@ -48,22 +40,16 @@ def highlighted(source: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _coloured(piece: str) -> str:
-    parts = []
-    for _, token, text in _lexer().get_tokens_unprocessed(piece):
-        text = escape(text, quote=False)
-        if name := _class_of(token):
-            text = "\n".join(x and f'<span class="{name}">{x}</span>' for x in text.split("\n"))
-        parts.append(text)
-    return "".join(parts)
+    lexer, formatter = _pygments()
+    # Not `get_tokens`, which would tidy the ends of the piece.
+    tokens = ((kind, text) for _, kind, text in lexer.get_tokens_unprocessed(piece))
+    formatter.format(tokens, html := StringIO())
+    return html.getvalue() if piece.endswith("\n") else html.getvalue().removesuffix("\n")
 
 
 @cache
-def _class_of(token: object) -> str:
-    return next((name for kind, name in CLASSES.items() if str(token).startswith(kind)), "")
-
-
-@cache
-def _lexer() -> "Lexer":
+def _pygments() -> tuple["Lexer", "HtmlFormatter[str]"]:
+    from pygments.formatters.html import HtmlFormatter
     from pygments.lexers.python import PythonLexer
 
-    return PythonLexer()
+    return PythonLexer(), HtmlFormatter(nowrap=True)

@@ -1,6 +1,7 @@
 """Self-contained pages: a student's report, and an exercise's handout."""
 
 import re
+from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
 from html import escape
@@ -9,7 +10,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from grader import cache as disk
-from grader.reports import highlight, plots, wording
+from grader.reports import highlight, listing, plots, wording
 from grader.result import Result
 from grader.text import printable
 
@@ -46,10 +47,13 @@ def environment() -> "Environment":
 
         return Markup(to_html(text, inline))
 
-    pages.filters.update(prose=prose, markdown=markdown)
+    pages.filters.update(
+        prose=prose, markdown=markdown, base64=lambda data: b64encode(data).decode()
+    )
     pages.globals.update(
         wording=wording,
         highlighted=highlight.highlighted,
+        listings=listing.listings,
         data_figure=plots.data_figure,
         fit_figures=plots.fit_figures,
     )

@@ -1,7 +1,8 @@
 """JUnit XML with a test for each student and exercise, in the subset that GitLab reads."""
 
 from collections import Counter
-from html import escape
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.class_result import ClassResult
 from grader.reports import wording
@@ -15,41 +16,45 @@ MOST_DETAIL = 1500
 
 
 def render(graded: ClassResult) -> str:
-    lines = ['<?xml version="1.0" encoding="utf-8"?>']
-    lines.append(f'<testsuites name="{_text(graded.title)}" {_counts(graded.results)}>')
+    root = Element("testsuites", {"name": _one_line(graded.title), **_counts(graded.results)})
     for results in zip(*(standing.results for standing in graded.standings), strict=True):
-        lines.append(f'<testsuite name="{_text(results[0].exercise)}" {_counts(list(results))}>')
+        suite = SubElement(
+            root, "testsuite", {"name": _one_line(results[0].exercise)} | _counts(results)
+        )
         sandboxed = str(graded.sandboxed).lower()
-        lines.append(f'<properties><property name="sandboxed" value="{sandboxed}"/></properties>')
-        lines += map(_case, results)
-        lines.append("</testsuite>")
-    return "\n".join([*lines, "</testsuites>", ""])
+        SubElement(SubElement(suite, "properties"), "property", name="sandboxed", value=sandboxed)
+        suite.extend(map(_case, results))
+    indent(root, "")
+    document: bytes = tostring(root, "utf-8", xml_declaration=True)
+    return document.decode() + "\n"
 
 
-def _counts(results: list[Result]) -> str:
+def _counts(results: Sequence[Result]) -> dict[str, str]:
     counts = Counter(ELEMENTS.get(result.verdict, "failure") for result in results)
-    return (
-        f'tests="{len(results)}" failures="{counts["failure"]}" errors="{counts["error"]}" '
-        f'skipped="{counts["skipped"]}"'
-    )
+    return {
+        "tests": str(len(results)),
+        "failures": str(counts["failure"]),
+        "errors": str(counts["error"]),
+        "skipped": str(counts["skipped"]),
+    }
 
 
-def _case(result: Result) -> str:
+def _case(result: Result) -> Element:
     # Spelling out a control character must not give two students one name, or GitLab drops one.
-    name = _text(result.student.replace("\\", "\\\\"))
-    start = f'<testcase classname="{_text(result.exercise)}" name="{name}"'
-    if not (element := ELEMENTS.get(result.verdict, "failure")):
-        return f"{start}/>"
-    detail = [f"{result.verdict}, {wording.score(result.score, result.max_score)}"]
-    detail += [change.reason for change in result.adjustments]
-    for note in result.notes:
-        place = wording.place(result, note)
-        detail += filter(None, (note.message, place, note.detail, note.next_step))
-    body = _text(clipped("\n".join(detail), MOST_DETAIL), keep="\n\t")
-    attributes = f'type="{result.verdict}" message="{_text(clipped(result.reason, 300))}"'
-    return f"{start}><{element} {attributes}>{body}</{element}></testcase>"
+    name = _one_line(result.student.replace("\\", "\\\\"))
+    case = Element("testcase", classname=_one_line(result.exercise), name=name)
+    if tag := ELEMENTS.get(result.verdict, "failure"):
+        detail = [f"{result.verdict}, {wording.score(result.score, result.max_score)}"]
+        detail += [change.reason for change in result.adjustments]
+        for note in result.notes:
+            place = wording.place(result, note)
+            detail += filter(None, (note.message, place, note.detail, note.next_step))
+        message = _one_line(clipped(result.reason, 300))
+        outcome = SubElement(case, tag, type=result.verdict, message=message)
+        outcome.text = printable(clipped("\n".join(detail), MOST_DETAIL))
+    return case
 
 
-def _text(text: str, keep: str = "") -> str:
-    """XML cannot hold most control characters, even escaped."""
-    return escape(printable(text, keep))
+def _one_line(text: str) -> str:
+    """XML cannot hold most control characters, even escaped, and ElementTree lets them through."""
+    return printable(text, keep="")

@@ -17,6 +17,7 @@ def task_text(exercise: "Exercise") -> str:
     sections = [style(title, bold=True), markdown.to_text(exercise.prompt)]
     keys = {f"  {printable(key, keep='')})  ": text for key, text in exercise.choices.items()}
     sections.append("\n".join(markdown.to_text(text, " " * len(k), k) for k, text in keys.items()))
+    sections.append("\n".join(wrapped(wording.libraries(exercise.packages))))
     for heading, text in (
         ("Data files", "\n".join(exercise.files)),
         ("Standard input", exercise.stdin),

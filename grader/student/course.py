@@ -22,10 +22,10 @@ class Row(NamedTuple):
 
 
 def overview(folder: Path, entries: Sequence["Entry"]) -> list[Row]:
-    standings = progress.read(folder)
+    by_exercise = progress.read(folder)
     rows = []
     for entry in entries:
-        best = standings.get(entry.id, progress.Standing())
+        best = by_exercise.get(entry.id, progress.Progress())
         begun = best.max_score or (folder / f"{entry.id}.py").exists()
         status = "passed" if best.passed else "started" if begun else "new"
         scores = (best.score, best.max_score) if best.max_score else (None, None)

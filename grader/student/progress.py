@@ -25,7 +25,7 @@ FORMAT = 1
 MOST_BYTES = 16 * 2**20
 
 
-class Standing(NamedTuple):
+class Progress(NamedTuple):
     """How far a student has got with one exercise."""
 
     passed: bool = False
@@ -40,9 +40,9 @@ class Standing(NamedTuple):
     """Whose data the starter holds, where each student has their own."""
 
 
-def read(folder: Path) -> dict[str, Standing]:
-    """The standings by exercise id, with the current exercise last."""
-    standings: dict[str, Standing] = {}
+def read(folder: Path) -> dict[str, Progress]:
+    """The progress by exercise id, with the current exercise last."""
+    by_exercise: dict[str, Progress] = {}
     for line in _contents(folder).splitlines():
         try:
             entry = json.loads(line)
@@ -51,19 +51,19 @@ def read(folder: Path) -> dict[str, Standing]:
                 continue
         except (ValueError, LookupError, TypeError, RecursionError):
             continue
-        known = {name: entry[name] for name in Standing._fields if _valid(name, entry.get(name))}
-        standings[exercise] = standings.pop(exercise, Standing())._replace(**known)
-    return standings
+        known = {name: entry[name] for name in Progress._fields if _valid(name, entry.get(name))}
+        by_exercise[exercise] = by_exercise.pop(exercise, Progress())._replace(**known)
+    return by_exercise
 
 
 def update(folder: Path, exercise: str, **changes: Any) -> bool:
-    """Make an exercise the current one and change its standing. False if that cannot be saved."""
+    """Make an exercise the current one and change its progress. False if that cannot be saved."""
     if spec := changes.get("spec"):
         changes["spec"] = "" if Path(spec).is_relative_to(bundled()) else str(Path(spec).absolute())
-    standings = read(folder)
-    before = standings.get(exercise, Standing())
+    by_exercise = read(folder)
+    before = by_exercise.get(exercise, Progress())
     changes = {name: value for name, value in changes.items() if getattr(before, name) != value}
-    if not changes and next(reversed(standings), None) == exercise:
+    if not changes and next(reversed(by_exercise), None) == exercise:
         return True
     line = json.dumps({"format": FORMAT, "exercise": exercise, **changes}) + "\n"
     if _contents(folder)[-1:] not in (b"", b"\n"):
@@ -87,7 +87,7 @@ def record(folder: Path, result: "Result", spec: str = "") -> None:
     with suppress(OSError):
         if not ((folder / FILE).exists() or (script.is_file() and script.parent.samefile(folder))):
             return
-        best = read(folder).get(result.exercise, Standing())
+        best = read(folder).get(result.exercise, Progress())
         changes: dict[str, Any] = {"passed": True} if result.verdict == "passed" else {}
         if result.score is not None and (
             result.score > best.score or result.max_score != best.max_score
@@ -104,7 +104,7 @@ def _contents(folder: Path) -> bytes:
 
 
 def _valid(name: str, value: Any) -> bool:
-    kind = type(Standing._field_defaults[name])
+    kind = type(Progress._field_defaults[name])
     if kind in (int, float):
         return type(value) in (int, kind) and 0 <= value < 1e9
     return type(value) is kind

@@ -98,7 +98,7 @@ class Practice:
 
     def hint(self, id: str) -> Answer:
         exercise = self._exercise(id)
-        seen = min(self._standing(id).hints + 1, len(exercise.hints))
+        seen = min(self._progress(id).hints + 1, len(exercise.hints))
         if not self._remember(exercise, hints=seen):
             raise GraderError(f"{self.folder / progress.FILE}: cannot write it")
         return self._hints(exercise)
@@ -122,7 +122,11 @@ class Practice:
         return {
             "verdict": result.verdict,
             "html": render("outcome.html", result=result, graded=graded),
-            "faults": [{"line": n.line, "message": n.message} for n in result.notes if n.line],
+            "faults": [
+                {"line": note.line, "message": note.message}
+                for note in result.notes
+                if note.line and not note.cell  # a cell's line is not the editor's
+            ],
         }
 
     def _rows(self) -> list[course.Row]:
@@ -146,11 +150,11 @@ class Practice:
             )
         return self.warm.for_student(exercise, self._student(id))
 
-    def _standing(self, id: str) -> progress.Standing:
-        return progress.read(self.folder).get(id, progress.Standing())
+    def _progress(self, id: str) -> progress.Progress:
+        return progress.read(self.folder).get(id, progress.Progress())
 
     def _student(self, id: str) -> str:
-        return self.student or self._standing(id).student
+        return self.student or self._progress(id).student
 
     def _remember(self, exercise: Exercise, **changes: int) -> bool:
         student = self._student(exercise.id) if exercise.per_student else ""
@@ -159,7 +163,7 @@ class Practice:
         )
 
     def _hints(self, exercise: Exercise) -> Answer:
-        shown = exercise.hints[: self._standing(exercise.id).hints]
+        shown = exercise.hints[: self._progress(exercise.id).hints]
         return {
             "hints": [markdown.to_html(hint) for hint in shown],
             "hintsLeft": len(exercise.hints) - len(shown),

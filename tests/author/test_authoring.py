@@ -199,3 +199,13 @@ def test_a_release_never_replaces_the_authors_spec(spec):
     with pytest.raises(grader.GraderError, match="already exists"):
         release(exercise, Path(exercise.folder))
     assert Path(exercise.path).read_text() == MEAN
+
+
+def test_an_exercise_from_a_notebook_leaves_the_libraries_open(run, tmp_path):
+    cells = ["%matplotlib inline\nimport scipy", "%%time\nx = [1, 2, 6]", "print('sum:', sum(x))"]
+    notebook = {"cells": [{"cell_type": "code", "source": cell} for cell in cells]}
+    (tmp_path / "mine.ipynb").write_text(json.dumps(notebook))
+    assert run("new", "derived", "--from", "mine.ipynb").stderr == ""
+    exercise = grader.load(tmp_path / "derived")
+    assert (exercise.packages, list(exercise.data)) == (None, ["x"])
+    assert exercise.solution.startswith("import scipy\n")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from base64 import b64encode
 from html import unescape
 from html.parser import HTMLParser
 from typing import get_args
@@ -17,6 +18,7 @@ from grader.reports import wording
 from grader.reports.highlight import highlighted
 from grader.reports.html import handout_page, student_page
 from grader.reports.plots import fit_figures
+from grader.reports.task import task_text
 from grader.reports.terminal import render_text
 from grader.result import Adjustment, Example, Mark, Note, Plot, Result, Status, Verdict
 from grader.text import printable
@@ -162,8 +164,54 @@ def test_page_needs_no_other_file():
     assert not re.search(r"https?:|url\(|@import", page)
 
 
+def faulty(page):
+    lines = re.findall(r'<li class="faulty">(.*)</li>', page)
+    return [unescape(re.sub("<[^>]*>", "", line)) for line in lines]
+
+
 def test_page_marks_the_faulty_line():
-    assert re.findall(r'<li class="faulty">(.*)</li>', student_page([WRONG])) == ["r2 = r"]
+    assert faulty(student_page([WRONG])) == ["r2 = r"]
+
+
+NOTEBOOK = replace(
+    WRONG,
+    file="fit.ipynb",
+    source="# Cell 2\na = '''\n\n# Cell 4\n\nimport b\nc = 3\n",
+    cells=((2, 2), (4, 5)),
+    notes=(Note("", "First.", line=2, cell=4), Note("", "Second.", line=1, cell=2)),
+)
+
+
+def test_a_position_in_a_notebook_names_its_cell():
+    shown, page = click.unstyle(render_text(NOTEBOOK)), student_page([NOTEBOOK])
+    assert "fit.ipynb, cell 4, line 2" in shown
+    assert "Cell 2, line 1: Second." in shown
+    assert "fit.ipynb, cell 4, line 2" in page
+
+
+def test_page_lists_a_notebook_by_cell():
+    page = student_page([NOTEBOOK])
+    assert re.findall(r'class="cell">(.*?)<', page) == ["Cell 2", "Cell 4"]
+    assert [part.count("<li") for part in re.findall("(?s)<ol.*?</ol>", page)] == [1, 3]
+    assert faulty(page) == ["a = '''", "import b"]
+    assert '<span class="kn">import' in page  # the open string ends with its cell
+
+
+def test_page_lists_an_export_by_its_own_lines():
+    export = replace(NOTEBOOK, cells=((0, 2), (0, 5)), notes=(Note("", "First.", line=7),))
+    page = student_page([export])
+    assert 'class="cell"' not in page
+    assert faulty(page) == ["c = 3"]
+
+
+def test_figures_are_embedded_only_as_images():
+    drawn = replace(WRONG, figures=(b'"><script>alert(1)</script>', b"\x89PNG"))
+    page = student_page([drawn])
+    assert re.findall(r'<img[^>]* src="data:image/png;base64,([\w+/=]+)"', page) == [
+        b64encode(figure).decode() for figure in drawn.figures
+    ]
+    assert "script" not in tags(page)
+    assert "drew 2 figures" in click.unstyle(render_text(drawn))
 
 
 def test_page_totals_several_exercises_and_says_what_is_left_out():
@@ -187,8 +235,8 @@ def test_highlighting_keeps_every_character_on_its_line(source):
 
 def test_highlighting_follows_a_string_over_lines_whatever_the_line_ends():
     lines = highlighted('\ufeffs = """a\r\nimport b\r"""  # it\'s\nimport c')
-    assert lines[1] == '<span class="string">import b</span>'
-    assert lines[3] == '<span class="keyword">import</span> c'
+    assert lines[1] == '<span class="s2">import b</span>'
+    assert lines[3].startswith('<span class="kn">import</span>')
 
 
 def test_handout_has_the_task_and_the_data_but_no_answer(fit_a_line):
@@ -199,6 +247,21 @@ def test_handout_has_the_task_and_the_data_but_no_answer(fit_a_line):
     assert "R^2: 0.9" in page
     assert page.count("<li>") >= len(exercise.starter.splitlines())
     assert re.findall(r'<path class="(data|right)', page) == ["data"]
+
+
+@pytest.mark.parametrize(
+    ("packages", "rule"),
+    [
+        (None, None),
+        ((), "only Python's standard library and numpy."),
+        (("scipy", "numpy"), "only Python's standard library, numpy and scipy."),
+    ],
+)
+def test_the_task_says_which_libraries_may_be_used(fit_a_line, packages, rule):
+    exercise = replace(fit_a_line, packages=packages)
+    for text in unescape(handout_page(exercise)), task_text(exercise):
+        plain = " ".join(re.sub("</?code>|`", "", text).split())
+        assert rule in plain if rule else "standard library" not in plain
 
 
 def drawn(figure, style):

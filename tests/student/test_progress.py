@@ -5,7 +5,7 @@ import pytest
 
 from grader.result import Result
 from grader.student import progress
-from grader.student.progress import FILE, Standing
+from grader.student.progress import FILE, Progress
 
 
 def result(verdict, score, file="line.py"):
@@ -17,10 +17,10 @@ def result(verdict, score, file="line.py"):
 def test_the_best_result_is_kept(tmp_path):
     (tmp_path / "line.py").touch()
     progress.record(tmp_path, result("wrong", 1))
-    assert progress.read(tmp_path) == {"line": Standing(score=1, max_score=3)}
+    assert progress.read(tmp_path) == {"line": Progress(score=1, max_score=3)}
     for verdict, score in [("passed", 3), ("error", 0), ("ungraded", None)]:
         progress.record(tmp_path, result(verdict, score))
-    assert progress.read(tmp_path) == {"line": Standing(passed=True, score=3, max_score=3)}
+    assert progress.read(tmp_path) == {"line": Progress(passed=True, score=3, max_score=3)}
 
 
 def test_checking_again_does_not_grow_the_file(tmp_path):
@@ -50,7 +50,7 @@ def test_format_1_opens(tmp_path):
         b'{"format": 1, "exercise": "a", "spec": "/course/a.yaml", "student": "s1", "hints": 2}\n'
         b'{"format": 1, "exercise": "a", "passed": true, "score": 2.5, "max_score": 3}\n'
     )
-    assert progress.read(tmp_path) == {"a": Standing(True, 2.5, 3, 2, "/course/a.yaml", "s1")}
+    assert progress.read(tmp_path) == {"a": Progress(True, 2.5, 3, 2, "/course/a.yaml", "s1")}
 
 
 @pytest.mark.parametrize(
@@ -71,20 +71,20 @@ def test_damage_and_later_formats_are_passed_over_and_preserved(tmp_path, damage
     before = (tmp_path / FILE).read_bytes() + damage
     (tmp_path / FILE).write_bytes(before)
     progress.update(tmp_path, "b", passed=True)
-    assert progress.read(tmp_path) == {"a": Standing(hints=1), "b": Standing(passed=True)}
+    assert progress.read(tmp_path) == {"a": Progress(hints=1), "b": Progress(passed=True)}
     assert (tmp_path / FILE).read_bytes().startswith(before)
 
 
 def test_the_file_opens_after_windows_has_saved_it(tmp_path):
     line = json.dumps({"format": 1, "exercise": "a", "hints": 1})
     (tmp_path / FILE).write_bytes(f"\ufeff{line}\r\n\r\n".encode())
-    assert progress.read(tmp_path) == {"a": Standing(hints=1)}
+    assert progress.read(tmp_path) == {"a": Progress(hints=1)}
 
 
 def test_writers_at_once_lose_nothing(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         assert all(pool.map(lambda n: progress.update(tmp_path, str(n), hints=n), range(100)))
-    assert progress.read(tmp_path) == {str(n): Standing(hints=n) for n in range(100)}
+    assert progress.read(tmp_path) == {str(n): Progress(hints=n) for n in range(100)}
 
 
 def test_a_place_that_cannot_be_written_is_reported_and_not_raised(tmp_path):
