@@ -11,8 +11,8 @@ import re
 
 from grader.errors import GraderError
 
-MOST_SCANNED = 1_000_000
-"""Characters that IPython may read for one notebook. It reads a cell again after each magic."""
+MOST_SCANNED = 600_000
+"""About the characters that IPython may read for one notebook. It reads a cell again after each magic."""
 LONGEST_SCANNED = 400
 """IPython's time grows with the square of a line's length, so it is not shown longer ones."""
 LONG_LINE = "__long_line__"
@@ -120,18 +120,21 @@ class Translator:
             lines = ipython.ipython_prompt(ipython.classic_prompt(lines))
         suspects = [at for at, line in enumerate(lines) if MAY_BE_MAGIC.search(line)]
         end = ipython.find_end_of_continued_line(lines, suspects[-1]) + 1 if suspects else 0
-        head, manager = lines[:end], ipython.TransformerManager()
-        while head:
-            self._charge(head)
+        start, manager = 0, ipython.TransformerManager()
+        while unread := lines[start:end]:
+            self._charge(unread)
             try:
-                changed, after = manager.do_one_token_transform(head)
+                changed, after = manager.do_one_token_transform(unread)
             except Exception:  # Such a cell fails in Jupyter too. Python will say what is wrong.
                 break
             if not changed:
                 break
-            at = next((n for n, line in enumerate(after) if line != head[n]), 0)
-            head = after[: at + 1] + ["\n"] * (len(head) - len(after)) + after[at + 1 :]
-        lines = [line.removesuffix("\n") for line in head + lines[end:]]
+            at = next((n for n, line in enumerate(after) if line != unread[n]), 0)
+            after[at + 1 : at + 1] = ["\n"] * (len(unread) - len(after))
+            lines[start:end] = after
+            if not after[at][0].isspace():  # outside any block, so what came before is settled
+                start += at + 1
+        lines = [line.removesuffix("\n") for line in lines]
         for at, (line, whole) in enumerate(zip(lines, typed, strict=False)):
             if line.endswith(LONG_LINE) and len(whole) > LONGEST_SCANNED:
                 lines[at] = whole
@@ -141,7 +144,7 @@ class Translator:
         return lines
 
     def _charge(self, lines: list[str]) -> None:
-        self._scanned += sum(map(len, lines)) + 10 * len(lines)
+        self._scanned += sum(10 + size + size**2 // 200 for size in map(len, lines))
         if self._scanned > MOST_SCANNED:
             raise GraderError(
                 "has too many `%` and `!` commands in long cells to read. "
