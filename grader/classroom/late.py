@@ -2,7 +2,8 @@
 
 import math
 import re
-from datetime import datetime, timedelta, tzinfo
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from msgspec import Struct, structs
 
@@ -38,6 +39,14 @@ def read_zone(text: str) -> tzinfo:
         raise ValueError(f"`{text}` is not a time zone, such as Europe/Paris or UTC") from None
 
 
+def own_deadline(policy: Policy, extensions: Iterable[datetime]) -> datetime | None:
+    """The latest of a student's extensions, unless the class's own deadline is no earlier."""
+    times = [*filter(None, [policy.deadline]), *extensions]
+    zone = _zone(policy, times)
+    latest = max(times, key=lambda time: _in_zone(time, zone), default=None)
+    return None if latest is policy.deadline else latest
+
+
 def days_late(
     policy: Policy, submitted: datetime | None, marked_late: bool, extension: datetime | None
 ) -> int:
@@ -45,16 +54,31 @@ def days_late(
     deadline = extension or policy.deadline
     if not (submitted and deadline):
         return int(marked_late and not extension)
-    zone = policy.timezone or deadline.tzinfo or (policy.deadline or deadline).tzinfo
+    zone = _zone(policy, [deadline])
     if submitted.tzinfo and not zone:
         raise GraderError(
             f"the deadline {deadline:%Y-%m-%d %H:%M} needs a time zone to be compared with the "
             "download's times. Give --timezone, or `timezone` in the assignment."
         )
+    submitted, deadline = _in_zone(submitted.replace(microsecond=0), zone), _in_zone(deadline, zone)
     if (deadline.minute, deadline.second) == (59, 0):
         deadline = deadline.replace(second=59)  # 23:59 means the whole of that minute
-    submitted, deadline = (t.replace(tzinfo=t.tzinfo or zone) for t in (submitted, deadline))
-    return max(0, math.ceil((submitted.replace(microsecond=0) - deadline) / timedelta(days=1)))
+    if submitted.timestamp() <= deadline.timestamp():
+        return 0
+    # Times in one zone subtract as its clocks read, so each day ends at the deadline's hour.
+    return max(1, math.ceil((submitted - deadline) / timedelta(days=1)))
+
+
+def _zone(policy: Policy, times: Iterable[datetime]) -> tzinfo | None:
+    named = (time.tzinfo for time in (policy.deadline, *times) if time and time.tzinfo)
+    return policy.timezone or next(named, None)
+
+
+def _in_zone(time: datetime, zone: tzinfo | None) -> datetime:
+    try:
+        return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone or UTC)
+    except OverflowError:
+        raise GraderError(f"the time {time} is out of range") from None
 
 
 def penalised(result: Result, policy: Policy, days: int) -> Result:

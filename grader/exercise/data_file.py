@@ -11,6 +11,11 @@ from grader.files import read_text
 from grader.table import SEPARATORS, read_table
 
 COMMA_NUMBER = re.compile(r"[-+]?[0-9]*,[0-9]+(?:[eE][-+]?[0-9]+)?")
+GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:{three})+(?:[{mark}][0-9]+|{three})")
+    for mark, three in ((",", r"\.[0-9]{3}"), (".", ",[0-9]{3}"))
+}
+"""For each decimal mark, the numbers in which the other mark can only stand for thousands."""
 THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
 
 
@@ -32,6 +37,8 @@ def read_columns(path: Path) -> tuple[Data, dict[str, str]]:
     if not table.rows:
         raise GraderError(f"{path}: has no rows under its header")
     lines = list(table.rows)
+    cells = (cell.replace("−", "-") for row in table.rows.values() for cell in row)
+    marks = set(map(_decimal_mark, cells)) - {""} or {"," if table.separator == ";" else "."}
     data: Data = {}
     headers: dict[str, str] = {}
     for heading, *column in zip(table.header, *table.rows.values(), strict=True):
@@ -42,8 +49,7 @@ def read_columns(path: Path) -> tuple[Data, dict[str, str]]:
             cause = f"two columns named `{heading}`" if name else "a column with no heading"
             raise GraderError(f"{path}: has {cause}")
         column = [cell.replace("−", "-") for cell in column]
-        if any(map(COMMA_NUMBER.fullmatch, column)):
-            column = _decimal_points(column, table.separator, path, lines)
+        column = _plain_numbers(column, marks, path, lines)
         for at, message in items.problems(name, [cell or None for cell in column]):
             raise GraderError(f"{path}:{lines[at[0] if at else 0]}: {message}")
         data[name], headers[name] = column, heading
@@ -56,14 +62,34 @@ def _is_header(least: int, row: list[str]) -> bool:
     return len(named) >= least and not any(is_number)
 
 
-def _decimal_points(column: list[str], separator: str, path: Path, lines: list[int]) -> list[str]:
-    """Read `1,5` as 1.5, unless the commas could be marking thousands."""
-    marked = [cell for cell in column if "," in cell or "." in cell]
-    mixed = any("." in cell for cell in marked)
-    if mixed or (separator != ";" and all(map(THOUSANDS.fullmatch, marked))):
-        row, cell = next(entry for entry in enumerate(column) if "," in entry[1])
-        raise GraderError(
-            f"{path}:{lines[row]}: the comma in `{cell}` could mark decimals or thousands. "
-            "Save numbers with a decimal point and no thousands separator."
-        )
-    return [cell.replace(",", ".") for cell in column]
+def _decimal_mark(cell: str) -> str:
+    """The decimal mark that a number shows for certain, which `1.090` and `1,090` do not."""
+    if THOUSANDS.fullmatch(cell):
+        return ""
+    if COMMA_NUMBER.fullmatch(cell) or GROUPED[","].fullmatch(cell):
+        return ","
+    pointed = "." in cell and items.NUMBER.fullmatch(cell)
+    return "." if pointed or GROUPED["."].fullmatch(cell) else ""
+
+
+def _plain_numbers(column: list[str], in_file: set[str], path: Path, lines: list[int]) -> list[str]:
+    """Read `1,5` as 1.5 and `1.090,5` as 1090.5, and refuse where a mark could be either kind.
+
+    `in_file` are the file's decimal marks, which speak for a column that shows none of its own.
+    """
+    marks = set(map(_decimal_mark, column)) - {""} or in_file
+    grouped = any(GROUPED[mark].fullmatch(cell) for mark in marks for cell in column)
+    plain = []
+    for line, cell in zip(lines, column, strict=True):
+        if _decimal_mark(cell) or THOUSANDS.fullmatch(cell):
+            own = _decimal_mark(cell) or cell[-4]
+            if len(marks) > 1 or not (own in marks or grouped):
+                name = "comma" if own == "," else "point"
+                raise GraderError(
+                    f"{path}:{line}: the {name} in `{cell}` could mark decimals or thousands. "
+                    "Save numbers with a decimal point and no thousands separator, and separate "
+                    "them with commas."
+                )
+            cell = cell.replace("." if "," in marks else ",", "").replace(",", ".")
+        plain.append(cell)
+    return plain

@@ -25,6 +25,11 @@ MOST_TEXT = 4 * MOST_BYTES
 MOST_DEPTH = 20
 MOST_PROBLEMS = 20
 
+PROSE = {"title", "prompt", "hints", "choices", "message", "next_step", "comment"}
+"""The keys that hold sentences, in which YAML's own punctuation turns up by accident."""
+UNFINISHED = re.compile(r"(?i)\b(?:the|a|of|your|its|each|line|problem|question)\Z")
+CONTINUED = re.compile(r"(?:and|but|or|not|so|then|which)\s")
+
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 T = TypeVar("T")
 
@@ -35,7 +40,7 @@ class Document(msgspec.Struct, frozen=True):
     value: Any
     lines: dict[Key, int]
     problems: list[str]
-    """Those that did not stop the reading: repeated keys."""
+    """Those that did not stop the reading, such as repeated keys."""
 
     def problem(self, key: Key, message: str) -> str:
         """A message placed at the line of `key`, or of the nearest thing that holds it."""
@@ -81,7 +86,7 @@ def parse_document(text: str, path: Path) -> Document:
     lines: dict[Key, int] = {}
     problems: list[str] = []
     try:
-        value = _build(yaml.parse(text, LOADER), path, lines, problems)
+        value = _build(text, path, lines, problems)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = mark.line + 1 if mark else 1
@@ -100,8 +105,26 @@ def parse_document(text: str, path: Path) -> Document:
     return Document(path, text, value, lines, problems)
 
 
-def _build(events: Iterator[Any], path: Path, lines: dict[Key, int], problems: list[str]) -> Any:
+def _is_cut(value: str, rest: str) -> bool:
+    """Whether the comment in the `rest` of a line reads as the end of the text before it."""
+    if re.match(r"\s*# ?\d", rest):
+        return not (value.endswith((".", "!", "?")) and re.match(r"\s*# ", rest))
+    return bool(re.match(r" ?#[^\s#]", rest) or (rest[:2] == " #" and UNFINISHED.search(value)))
+
+
+def _is_split(before: str, after: str) -> bool:
+    """Whether two unquoted entries of a `[...]` list read as one sentence with a comma in it."""
+    if before.endswith((".", "!", "?")):
+        return False
+    runs_on = before[:1].isupper() and not after[:1].isupper()
+    unclosed = before.count("(") > before.count(")")
+    return runs_on or unclosed or after.endswith((".", "!", "?")) or bool(CONTINUED.match(after))
+
+
+def _build(text: str, path: Path, lines: dict[Key, int], problems: list[str]) -> Any:
     """Build plain values from parser events, so that nesting and aliases are bounded as read."""
+    events: Iterator[Any] = yaml.parse(text, LOADER)
+    written = [*re.split("\r\n|[\n\r\x85\u2028\u2029]", text), "", ""]
     anchors: dict[str, tuple[Any, int, int]] = {}
     nodes = characters = 0
 
@@ -111,6 +134,7 @@ def _build(events: Iterator[Any], path: Path, lines: dict[Key, int], problems: l
         lines.setdefault(key, event.start_mark.line + 1)
         before = nodes, characters
         value: Any
+        is_prose = not PROSE.isdisjoint(key[-2:]) and key[0] != "data"
         if len(key) > MOST_DEPTH:
             raise SpecError(f"{where}: nested more than {MOST_DEPTH} levels deep")
         if isinstance(event, yaml.AliasEvent):
@@ -125,9 +149,23 @@ def _build(events: Iterator[Any], path: Path, lines: dict[Key, int], problems: l
                 problems.append(
                     f"{where}: a backslash in double quotes is an escape. Use a `|` block."
                 )
+            if not event.style and is_prose:
+                end = event.end_mark
+                if _is_cut(event.value, rest := written[end.line][end.column :]):
+                    problems.append(
+                        f"{path}:{end.line + 1}: YAML drops `{rest.strip()[:40]}`, since `#` "
+                        "starts a comment. Put the text in quotes, or the comment on its own line."
+                    )
         elif isinstance(event, yaml.SequenceStartEvent):
-            nodes, value = nodes + 1, []
+            nodes, value, unquoted = nodes + 1, [], ""
             while not isinstance(entry := next(events), yaml.SequenceEndEvent):
+                is_plain = isinstance(entry, yaml.ScalarEvent) and not entry.style
+                previous, unquoted = unquoted, entry.value if is_plain and is_prose else ""
+                if event.flow_style and previous and unquoted and _is_split(previous, unquoted):
+                    problems.append(
+                        f"{where}: in a [...] list, the comma before `{unquoted[:40]}` starts "
+                        "another entry. Put each entry in quotes, or on its own line after `- `."
+                    )
                 value.append(build(entry, (*key, len(value))))
         else:
             nodes, value = nodes + 1, {}

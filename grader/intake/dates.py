@@ -3,21 +3,7 @@
 import re
 from datetime import datetime, time, timedelta, timezone
 
-MONTH_NAMES = (
-    "january jan januar jänner janvier enero gennaio janeiro januari",
-    "february feb februar février febrero febbraio fevereiro februari",
-    "march mar märz mars marzo março maart",
-    "april apr avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june jun juni juin junio giugno junho",
-    "july jul juli juillet julio luglio julho",
-    "august aug août agosto augustus",
-    "september sep sept septembre septiembre settembre setembro",
-    "october oct oktober octobre octubre ottobre outubro",
-    "november nov novembre noviembre novembro",
-    "december dec dezember décembre diciembre dicembre dezembro",
-)
-MONTHS = {name: month for month, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
+from grader.intake.languages import is_under_a_day, months_named, words
 
 CLOCK = re.compile(
     r"(?<![\d:])(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*(?:([ap])\.? ?m\b\.?)?"
@@ -34,17 +20,19 @@ def read_time(text: str, otherwise: time = time(23, 59, 59)) -> datetime:
     clock = CLOCK.search(date)
     date = date[: clock.start()] if clock else date
     numbers = re.findall(r"\d+", date)
-    months = [MONTHS[word] for word in re.findall(r"[^\W\d]+", date) if word in MONTHS]
+    months = months_named(date) if len(numbers) == 2 else set()
     lengths = [len(number) for number in numbers]
     try:
         if re.search("noon|night", date):
             raise ValueError("the hour should be in figures")
-        if len(months) == 1 and sorted(lengths) in ([1, 4], [2, 4]):
+        if len(months) > 1:
+            raise ValueError("the month's name means different months in different languages")
+        if months and sorted(lengths) in ([1, 4], [2, 4]):
             day, year = sorted(map(int, numbers))
-            month = months[0]
-        elif len(numbers) == 3 and lengths[0] == 4 and not months:
+            month = min(months)
+        elif len(numbers) == 3 and lengths[0] == 4 and not _names_a_month(date):
             year, month, day = map(int, numbers)
-        elif len(numbers) == 3 and lengths[2] == 4 and not months:
+        elif len(numbers) == 3 and lengths[2] == 4 and not _names_a_month(date):
             day, month, year = map(int, numbers)
             if "." not in date and day != month and max(day, month) <= 12:
                 raise ValueError("the day and month could be either way round")
@@ -67,3 +55,16 @@ def read_time(text: str, otherwise: time = time(23, 59, 59)) -> datetime:
             f"cannot read the time `{text}`: {error}. Write it like 2026-03-01 23:59 or "
             "2026-03-01 23:59 -05:00."
         ) from None
+
+
+def _names_a_month(date: str) -> bool:
+    """As in `2026 March 1 9`, whose third number is no part of the date."""
+    return any(len(word) > 2 for word in words(date)) and bool(months_named(date))
+
+
+def most_days_begun(span: str) -> int:
+    """An upper bound for a span such as `2 days 9 hours`, in any language. 0 if there is none."""
+    if not (found := re.search(r"(\d{1,6})(\D*)", span)):
+        return 0
+    unit = words(found[2])
+    return 1 if unit and is_under_a_day(unit[0]) else int(found[1]) + 1
