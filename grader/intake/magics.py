@@ -9,10 +9,9 @@ import ast
 import posixpath
 import re
 
-from grader.errors import GraderError
-
 MOST_SCANNED = 600_000
-"""About the characters that IPython may read for one notebook. It reads a cell again after each magic."""
+"""About the characters that IPython may read for one notebook, as it rereads a cell after each
+magic. Magics past that stay as typed, so only their own cells fail."""
 LONGEST_SCANNED = 400
 """IPython's time grows with the square of a line's length, so it is not shown longer ones."""
 LONG_LINE = "__long_line__"
@@ -26,7 +25,7 @@ PYLAB = (
 )
 
 IS_CODE = re.compile(r"\s*[^\s#]")
-MAY_BE_MAGIC = re.compile(r"^[ \t]*+[%!?,;/]|=[ \t]*+[%!]|\?[ \t]*+$")
+MAY_BE_MAGIC = re.compile(r"""[ \t]*+[%!?,;/]|[^='"#]*+=[ \t]*+[%!]|[^#?]*+\?\??[ \t]*+$""")
 PROMPT = re.compile(r"[ \t]*+(>>>|In \[\d+\]: )")
 AUTOMAGIC = re.compile(
     r"(?:cat|cd|clear|conda|config|cp|env|hist|history|ll|load|load_ext|ls|lsmagic|mamba|man"
@@ -106,7 +105,7 @@ class Translator:
         if AUTOMAGIC.match(lines[0]) and not any(map(IS_CODE.match, lines[1:])):
             lines[0] = f"%{lines[0]}"
         lines = [f"%{line}" if INSTALL.match(line) else line for line in lines]
-        if any(MAY_BE_MAGIC.search(line) or PROMPT.match(line) for line in lines):
+        if any(MAY_BE_MAGIC.match(line) or PROMPT.match(line) for line in lines):
             lines = self._transformed(lines)
         return [self._line(line) if "get_ipython()" in line else line for line in lines]
 
@@ -115,14 +114,12 @@ class Translator:
         from IPython.core import inputtransformer2 as ipython
 
         lines = [_shortened(line) + "\n" for line in typed]
-        if any(map(PROMPT.match, lines)):
-            self._charge(lines)
+        if any(map(PROMPT.match, lines)) and self._may_scan(lines):
             lines = ipython.ipython_prompt(ipython.classic_prompt(lines))
-        suspects = [at for at, line in enumerate(lines) if MAY_BE_MAGIC.search(line)]
+        suspects = [at for at, line in enumerate(lines) if MAY_BE_MAGIC.match(line)]
         end = ipython.find_end_of_continued_line(lines, suspects[-1]) + 1 if suspects else 0
         start, manager = 0, ipython.TransformerManager()
-        while unread := lines[start:end]:
-            self._charge(unread)
+        while (unread := lines[start:end]) and self._may_scan(unread):
             try:
                 changed, after = manager.do_one_token_transform(unread)
             except Exception:  # Such a cell fails in Jupyter too. Python will say what is wrong.
@@ -143,13 +140,12 @@ class Translator:
                     lines[at] = command.transform([whole])[0].rstrip()
         return lines
 
-    def _charge(self, lines: list[str]) -> None:
-        self._scanned += sum(10 + size + size**2 // 200 for size in map(len, lines))
-        if self._scanned > MOST_SCANNED:
-            raise GraderError(
-                "has too many `%` and `!` commands in long cells to read. "
-                "Move them to cells of their own."
-            )
+    def _may_scan(self, lines: list[str]) -> bool:
+        cost = sum(10 + size + size**2 // 200 for size in map(len, lines))
+        if self._scanned + cost > MOST_SCANNED:
+            return False
+        self._scanned += cost
+        return True
 
     def _line(self, line: str) -> str:
         call = CALL.fullmatch(line)

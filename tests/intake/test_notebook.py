@@ -137,7 +137,6 @@ def test_a_notebook_need_not_be_valid(text, capsys):
     [
         (lambda: saved(*["1"] * MOST_CELLS), "more cells than the limit"),
         (lambda: saved("#" * 2**22), "more code than the limit"),
-        (lambda: saved("!a\n" * 5000), "too many `%` and `!` commands"),
         (lambda: "[" + "[]," * MOST_BRACKETS + "1]", "too much saved output"),
         (lambda: '{"cells": [1]}', "not a readable"),
         (lambda: '{"cells": [{"cell_type": "code", "source": [1]}]}', "not a readable"),
@@ -147,6 +146,11 @@ def test_a_notebook_need_not_be_valid(text, capsys):
 def test_a_notebook_past_a_limit_or_of_another_shape_is_refused(text, cause):
     with pytest.raises(GraderError, match=cause):
         read(text())
+
+
+def test_a_cell_of_endless_magics_costs_no_other_cell():
+    first, endless, last = read(saved("%time a", "!a\n" * 50_000, "%time b")).cells
+    assert (first.code, endless.code[-2:], last.code) == ("a", "!a", "b")
 
 
 def commented(code):
