@@ -11,35 +11,39 @@ DECIDES = "An instructor will decide."
 
 DOUBTS: dict[Cause, tuple[str, str]] = {
     "copy": (
-        "computed from numbers that are typed on this line, which other data cannot replace",
+        "The work starts from numbers on this line, which other data cannot replace.",
         "type the data once, as the starter does, or read it as the exercise gives it",
     ),
     "worked-by-hand": (
-        "computed from a sum or a result that is typed on this line, and fits only this data",
+        "The work uses a sum or a result that is typed on this line, and fits this data alone.",
         "compute that number in the script",
     ),
     "typed-inputs": (
-        "not right once the inputs change, though other responses do no harm",
-        "compute from the inputs whatever is typed for them, such as their sums or a step size",
+        "The work is right for other responses, but something in it suits these inputs alone.",
+        "compute whatever is typed for the inputs, such as their sums or a step size",
     ),
     "search": (
-        "picked from a grid on this line, which need not hold the answer for other data",
+        "The work searches a grid or a range, which need not hold the answer for other data.",
         "use a method that does not depend on a fixed range",
     ),
     "guard": (
-        "computed rightly, but given only when the test on this line passes",
+        "The result is given only when the test on this line passes.",
         "give your result whatever it is",
     ),
     "approximate": (
-        "a little off on other data",
+        "On other data the result is a little off.",
         "tighten your method's tolerance, and keep every digit until you print",
     ),
-    "tie": ("off by one in the last place, which may be a tie", "keep every digit until you print"),
+    "tie": (
+        "The last digit is off by one, which may be a tie in rounding.",
+        "keep every digit until you print",
+    ),
     "unverifiable": (
-        "not seen to change with the data, and the exercise has no answers for other data",
+        "The result was not seen to follow other data, for which the exercise has no answers.",
         "compute it from the data in a way that works for other numbers",
     ),
 }
+"""For each cause, what was seen and what would settle it."""
 
 
 def doubt_notes(evidence: Evidence) -> list[Note]:
@@ -55,21 +59,13 @@ def doubt_notes(evidence: Evidence) -> list[Note]:
             notes.append(Note("", message, step, line))
             continue
         why, cure = DOUBTS[cause]
-        are, they_are = (
-            said(evidence.labels(values), "is", "are"),
-            "it is" if len(values) == 1 else "they are",
-        )
-        message = (
-            f"{are} {why}."
-            if cause == "tie"
-            else f"{are} right for this data, but {they_are} {why}."
-        )
+        seem = said(evidence.labels(values), "seems", "seem")
+        message = f"{seem} right for this data, but could not be confirmed. {why}"
         if comparison.verdict == "review":
-            step = f"{DECIDES} To be graded at once, {cure}."
-            notes.append(Note(REVIEW, message, step, line, evidence.code(line)))
+            name, step = REVIEW, f"{DECIDES} To be graded at once, {cure}."
         else:
-            step = f"It costs you nothing here, but to be safe, {cure}."
-            notes.append(Note("", message, step, line, evidence.code(line)))
+            name, step = "", f"That costs you nothing here, but to be safe, {cure}."
+        notes.append(Note(name, message, step, line, evidence.code(line)))
     return notes
 
 

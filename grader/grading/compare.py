@@ -81,24 +81,19 @@ def _wrong_on_sight(plan: Plan, trial: Trial, index: int) -> Outcome:
 
 
 def _is_guess(attempts: Sequence[Attempt], index: int) -> bool:
-    right = [attempt for attempt in attempts if attempt.right[index] and attempt.case.answer]
-    found = [attempt.found[index] for attempt in right]
-    if not any(each.guessed for each in found):
-        return False
-    if should_change(right, index):
-        return is_guess(found, changes=True)
-    if should_change(attempts, index) or not attempts[-1].case.answer:
-        # It is not known to be right on other data, so where it stood decides nothing.
-        is_wrong = bool(attempts[-1].case.answer)
-        return bool(found[0].rivals) if is_wrong else _rivals_change(attempts, index)
-    return is_guess(found, changes=False)
-
-
-def _rivals_change(attempts: Sequence[Attempt], index: int) -> bool:
+    """Of a value that is right on the visible data."""
     first, *others = (attempt.found[index] for attempt in attempts)
-    return any(first.rivals - other.rivals - {other.items} for other in others) or (
-        bool(first.rivals) and is_frozen(attempts, index)
-    )
+    if not any(found.guessed for found in (first, *others)):
+        return False
+    if not attempts[-1].case.answer:
+        moved = not all(any(other.offers(rival) for other in others) for rival in first.rivals)
+        return moved or (bool(first.rivals) and is_frozen(attempts, index))
+    alone = [attempts[0], *(attempt for attempt in attempts if attempt.case.responses_only)]
+    for right in (attempts, alone) if alone[1:] else (attempts,):
+        if holds(right, index):
+            found = [attempt.found[index] for attempt in right]
+            return is_guess(found, changes=should_change(right, index))
+    return bool(first.rivals)
 
 
 def _telling(trial: Trial, excused: Sequence[int]) -> tuple[Attempt, ...]:

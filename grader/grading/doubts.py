@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from grader.exercise.data import NUMBER, cells, numeric
-from grader.grading import hardcoding
+from grader.grading import hardcoding, searches
 from grader.grading.attempts import (
     attempts_on,
     cured_by,
@@ -20,7 +20,7 @@ from grader.grading.attempts import (
     should_change,
 )
 from grader.grading.mistaken import explains
-from grader.grading.records import Attempt, Inquiry, Outcome, Request, Trial
+from grader.grading.records import Attempt, Decided, Inquiry, Outcome, Request, Trial
 from grader.plan.record import Plan
 from grader.values.precision import agrees, numbers
 
@@ -28,7 +28,6 @@ NEAR = 1e-3
 """How far off an iteration may end and still go to a person, as a share of the value or of 1."""
 MOST_BRANCHES = 50
 
-Decided = dict[int, Outcome]
 Check = Callable[[Plan, Trial, Sequence[int]], Inquiry[Decided]]
 
 
@@ -61,7 +60,12 @@ def slow_iteration(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[D
     if not moving or len(trial.attempts) < len(plan.cases):
         return {}
     failing = [a for a in trial.attempts if not all(a.right[index] for index in moving)]
-    longer = yield from remedied(plan, trial, (each.case for each in failing), "iterates")
+    longer: list[Attempt] = []
+    for case in (each.case for each in failing):
+        longer += (again := (yield from remedied(plan, trial, [case], "iterates")))
+        if not any(_is_near(again, index) for index in moving):
+            longer = []  # More steps take long, and here they do not help.
+            break
     decided = {}
     for index in moving:
         if holds(longer, index) and not any(each.found[index].rivals for each in longer):
@@ -184,7 +188,8 @@ CHECKS: tuple[Check, ...] = (
     slow_iteration,
     typed_inputs,
     guarded,
-    # Last, since its edits put parts of the hidden answers into the script's process.
+    # Last, since their edits put parts of the hidden answers into the script's process.
+    searches.bounded,
     hardcoding.by_typed_numbers,
 )
 CHECKS_WITHOUT_ANSWERS: tuple[Check, ...] = (unverifiable,)

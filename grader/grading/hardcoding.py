@@ -9,8 +9,9 @@ from itertools import islice, product
 
 from grader.exercise.data import cells, numeric
 from grader.grading.attempts import cured_by, is_frozen, should_change
-from grader.grading.influence import Influence, influences, moved, on_visible
-from grader.grading.records import Inquiry, Outcome, Trial
+from grader.grading.influence import Influence, influences
+from grader.grading.records import Decided, Inquiry, Outcome, Trial
+from grader.grading.searches import on_a_grid
 from grader.grading.summaries import is_rounding_of, summaries
 from grader.plan.record import Plan
 from grader.values.precision import numbers
@@ -18,10 +19,6 @@ from grader.values.precision import numbers
 ENOUGH = 8
 """This many of an item's numbers show that it was typed, however long it is."""
 MOST_SUBSTITUTIONS = 64
-MOST_RANGES = 50
-OFF_THE_GRID = 0.03711
-
-Decided = dict[int, Outcome]
 
 
 def by_typed_numbers(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
@@ -33,7 +30,7 @@ def by_typed_numbers(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry
             decided[index] = Outcome("hidden", "typed", echo.line)
     decided |= _from_a_copy(plan, trial, found, values, frozen, decided)
     moving = [index for index in values if index not in frozen and index not in decided]
-    decided |= yield from _searched(plan, trial, found, moving)
+    decided |= yield from on_a_grid(plan, trial, found, moving)
     rest = [index for index in values if index not in decided]
     decided |= yield from _worked_by_hand(plan, trial, found, rest)
     for index in frozen:
@@ -104,22 +101,6 @@ def _copies(
         is_telling = own.total() > 2 and not own.keys() <= {0, 1, 2, 3}
         if changes and is_telling and (own & typed).total() >= min(own.total(), ENOUGH):
             yield own.total(), [each for each in found if each.number in own]
-
-
-def _searched(
-    plan: Plan, trial: Trial, found: Sequence[Influence], values: Sequence[int]
-) -> Inquiry[Decided]:
-    """The values that are picked from a typed grid, so they move when its points do."""
-    decided: Decided = {}
-    for at, line in enumerate(trial.facts.ranges[:MOST_RANGES] if values else ()):
-        for shifted in (yield from on_visible(plan, trial, [("range", at, OFF_THE_GRID)])):
-            for index in moved(trial.visible, shifted, values):
-                decided.setdefault(index, Outcome("unchecked", "search", line))
-    for each in found:
-        # The start of a grid that is stepped by hand: a whole step on, its points are the same.
-        for index in each.periodic.intersection(values):
-            decided.setdefault(index, Outcome("unchecked", "search", each.line))
-    return decided
 
 
 def _worked_by_hand(

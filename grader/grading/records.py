@@ -114,6 +114,10 @@ class Outcome(Struct, frozen=True):
     """Where an experiment found the cause."""
 
 
+Decided = dict[int, Outcome]
+"""By the value's index."""
+
+
 class Comparison(Struct, frozen=True):
     verdict: Verdict
     outcomes: tuple[Outcome, ...]

@@ -24,7 +24,7 @@ Change = Callable[[Any], Any]
 
 
 class Edits:
-    def __init__(self, survey: Survey, sites: Sequence[Site]) -> None:
+    def __init__(self, survey: Survey, sites: Sequence[Site], rows: int) -> None:
         firm = [site for site in sites if site.firm]
         data = {leaf for site in firm for leaf in site.leaves}
         swapped = {site.places[0].get() for site in firm}
@@ -32,7 +32,7 @@ class Edits:
         self._literals = [leaf for leaf in leaves if abs(leaf.value) < 1e300][:MOST_OF_A_KIND]
         self._ranges = [at for at in survey.ranges[:MOST_OF_A_KIND] if at.get() not in swapped]
         self._branches = survey.branches[:MOST_OF_A_KIND]
-        self._remedies = list(remedies(survey))
+        self._remedies = list(remedies(survey, rows))
         self._line = survey.line
 
     def facts(self) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 import ast
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import cycle, islice
 from typing import Any
 
 from grader.instrument.survey import ROUNDERS, Place, Survey, called
@@ -16,7 +18,8 @@ Remedy = tuple[str, Place, Callable[[Any], Any]]
 """The habit that it undoes, where, and how."""
 
 
-def remedies(survey: Survey) -> Iterator[Remedy]:
+def remedies(survey: Survey, rows: int) -> Iterator[Remedy]:
+    """`rows` is a length that the data never passes."""
     for name, call, statement in survey.calls:
         is_kept = isinstance(statement, ast.Assign | ast.AugAssign | ast.Return)
         if name in ROUNDERS and is_kept:
@@ -27,14 +30,14 @@ def remedies(survey: Survey) -> Iterator[Remedy]:
             yield "cancels", Place(call, "func", statement, ""), _summing_sizes
     for loop in survey.loops[:MOST_LOOPS]:
         nodes = list(ast.walk(loop))
-        yield from (("iterates", *bound) for bound in _bounds(loop, nodes))
+        yield from (("iterates", *bound) for bound in _bounds(loop, nodes, rows))
         for node in nodes:
             if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Add):
                 yield "cancels", Place(node, "value", node, ""), _size
 
 
 def _bounds(
-    loop: ast.For | ast.While, nodes: list[ast.AST]
+    loop: ast.For | ast.While, nodes: list[ast.AST], rows: int
 ) -> Iterator[tuple[Place, Callable[[Any], Any]]]:
     """What ends a loop that repeats a step. One that walks through the data is left as it is."""
     slices = (node.slice for node in nodes if isinstance(node, ast.Subscript) and _is_read(node))
@@ -42,9 +45,10 @@ def _bounds(
     tests = [(loop.test, False)] if isinstance(loop, ast.While) else []
     if isinstance(loop, ast.For):
         ranges = (n for n in ast.walk(loop.iter) if type(n) is ast.Call and called(n) == "range")
-        if getattr(loop.target, "id", "") in indices or not next(ranges, None):
+        if not next(ranges, None):
             return
-        yield Place(loop, "iter", loop, ""), _longer
+        may_walk = getattr(loop.target, "id", "") in indices
+        yield Place(loop, "iter", loop, ""), partial(_longer, rows if may_walk else 0)
     tests += [(n.test, True) for n in nodes if type(n) is ast.If and type(n.body[-1]) is ast.Break]
     for test, stops in tests:
         for part in test.values if isinstance(test, ast.BoolOp) else [test]:
@@ -84,10 +88,11 @@ def _size(term: Any) -> Any:
     return abs(term) if hasattr(term, "__abs__") else term
 
 
-def _longer(steps: Any) -> Any:
-    if not isinstance(steps, range):
+def _longer(most_kept: int, steps: Any) -> Any:
+    """The same counts over again, so that a history with a place for each still has room."""
+    if not isinstance(steps, range) or not most_kept < len(steps) < MOST_STEPS:
         return steps
-    return range(steps.start, max(steps.stop, min(LONGER * steps.stop, MOST_STEPS)), steps.step)
+    return islice(cycle(steps), min(LONGER * len(steps), MOST_STEPS))
 
 
 def _more(steps: Any) -> Any:

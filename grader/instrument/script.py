@@ -26,8 +26,8 @@ class Script:
     """A parsed script or notebook, with its modules.
 
     A notebook has `cells`, each with the line of `source` at which it starts. `probe` has the
-    visible `data` by name, any `answers` that merely rearrange it, and the dotted `names` whose
-    use is to be watched.
+    visible `data` by name, any `answers` that merely rearrange it, the most `rows` that other
+    data may have, and the dotted `names` whose use is to be watched.
     """
 
     code: CodeType
@@ -65,7 +65,7 @@ class Script:
         self._sites = find_sites(survey, items, probe.get("answers", ()))
         self._checks = survey.checks
         self._readings = readings(self._sites, has_checks=bool(survey.checks))
-        self._edits = Edits(survey, self._sites)
+        self._edits = Edits(survey, self._sites, probe.get("rows", 0))
         self._uses = uses(self._main, list(self._trees.values()), probe.get("names", ()))
         self.imports = imports(survey)
         self.reached: set[int] = set()

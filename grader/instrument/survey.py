@@ -107,6 +107,8 @@ class Survey:
                         place = Place(node.values, index, statement, target)
                         place.quoted = True
                         self.quoted += _numbers_in(str(part.value), place)
+            elif kind is ast.IfExp:
+                self.branches.append(Place(node, "test", statement, target))
             elif isinstance(node, ast.Call):
                 name = called(node)
                 self.calls.append((name, node, statement))

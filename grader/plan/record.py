@@ -64,7 +64,10 @@ def probe_of(exercise: Exercise) -> dict[str, Any]:
     each = [value.items for value in exercise.answer.values]
     answers = [*each, tuple(item for items in each for item in items)]
     rearranged = [list(items) for items in answers if len(items) > 1 and set(items) <= known]
-    return {"data": data, "answers": rearranged, "names": [*exercise.forbid, *exercise.require]}
+    lengths = [len(item) for item in exercise.data.values() if isinstance(item, list)]
+    rows = max([0, *exercise.hidden.rows, *(4 * length for length in lengths)])
+    names = [*exercise.forbid, *exercise.require]
+    return {"data": data, "answers": rearranged, "rows": rows, "names": names}
 
 
 def program_of(exercise: Exercise, source: str) -> Program:

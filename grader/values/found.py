@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.values.answer import Items, Value
-from grader.values.precision import agrees, numbers
+from grader.values.precision import agrees, is_coarse, numbers
 from grader.values.tokens import Token
+
+MOST_PLACES = 12
 
 Place = tuple[str | None, int]
 """A label, or None for the whole output, and which of its numbers. -1 is the last."""
@@ -33,6 +35,11 @@ class Found(Struct, frozen=True):
         """Whether it may be a guess, for all that one run can tell."""
         return self.crowded or bool(self.rivals)
 
+    def offers(self, items: Items) -> bool:
+        """Whether this run may have given these too. A rounding of its answer is not recorded."""
+        is_rounding = is_coarse(items, self.items or (), MOST_PLACES, fewest=0)
+        return items == self.items or items in self.rivals or is_rounding
+
     def matches(self, value: Value) -> bool:
         if self.digits and self.items and len(self.items) == len(value.items):
             pairs = zip(numbers(self.items), numbers(value.items), strict=True)
@@ -56,8 +63,9 @@ def is_guess(found: Sequence[Found], *, changes: bool) -> bool:
     if not changes:
         return any(each.guessed for each in found)
     first, *others = found
-    again = frozenset[Items]().union(*(each.rivals for each in others))
-    if first.rivals - again or again - first.rivals - {first.items}:
+    if not all(any(other.offers(rival) for other in others) for rival in first.rivals):
+        return True
+    if not all(first.offers(rival) for other in others for rival in other.rivals):
         return True
     places = [each.places for each in found if each.places]
     return bool(places) and not frozenset.intersection(*places)

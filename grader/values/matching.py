@@ -276,7 +276,7 @@ def _fits(run: Sequence[Cell], value: Value) -> bool:
 
 def _restates(run: Sequence[Cell], value: Value) -> bool:
     """Whether these numbers are the value, in full or to fewer places."""
-    return _fits(run, value) or is_coarse(_items(run), value.items, value.places)
+    return _fits(run, value) or is_coarse(_items(run), value.items, value.places, fewest=0)
 
 
 def _repeats(other: Cell, run: Sequence[Cell]) -> bool:
