@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from grader.exercise.data import cells, numeric
 from grader.grading.attempts import cured_by, is_frozen, should_change
-from grader.grading.influence import Influence, influences
+from grader.grading.influence import Influence, influences, repeatable
 from grader.grading.records import Decided, Inquiry, Outcome, Trial
 from grader.grading.searches import on_a_grid
 from grader.grading.summaries import is_rounding_of, summaries
@@ -23,13 +23,14 @@ MOST_SUBSTITUTIONS = 64
 
 def by_typed_numbers(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
     frozen = [index for index in values if is_frozen(trial.attempts, index)]
-    found = yield from influences(plan, trial, values)
+    steady = yield from repeatable(plan, trial, values)
+    found = yield from influences(plan, trial, steady)
     decided: Decided = {}
     for index in frozen:
         if echo := typed_in(trial, found, index):
             decided[index] = Outcome("hidden", "typed", echo.line)
     decided |= _from_a_copy(plan, trial, found, values, frozen, decided)
-    moving = [index for index in values if index not in frozen and index not in decided]
+    moving = [index for index in steady if index not in frozen and index not in decided]
     decided |= yield from on_a_grid(plan, trial, found, moving)
     rest = [index for index in values if index not in decided]
     decided |= yield from _worked_by_hand(plan, trial, found, rest)

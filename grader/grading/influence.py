@@ -72,6 +72,15 @@ def influences(
     return found
 
 
+def repeatable(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[list[int]]:
+    """The values that stay put when nothing is changed. Of the others, an edit can show nothing."""
+    again: list[Attempt] = []
+    for number in range(2):
+        request = Request((trial.visible.case,), {"repeat": number}, "clean", optional=True)
+        again += yield from attempts_on(plan, trial.visible, request)
+    return [i for i in values if all(is_same(trial.visible, each, i) for each in again)]
+
+
 def on_visible(plan: Plan, trial: Trial, edits: Sequence[Edit]) -> Inquiry[list[Attempt]]:
     """What is found here is told to the student, so the process must have had no hidden data."""
     request = Request((trial.visible.case,), {"edits": list(edits)}, "clean", optional=True)

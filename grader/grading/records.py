@@ -39,8 +39,8 @@ class Request(Struct, frozen=True):
     cases: tuple[Case, ...]
     swap: dict[str, Any] = {}
     """Added to each case's own `Input.swap`."""
-    process: Literal["any", "clean", "own"] = "any"
-    """One that has held no hidden data, so its output may be shown; or a new one for each case."""
+    process: Literal["any", "clean", "new", "own"] = "any"
+    """`clean` has held no hidden data, so its output may be shown. `own` is new for each case."""
     optional: bool = False
     """An experiment, which is not run once a submission's experiments have taken too long."""
 

@@ -18,7 +18,7 @@ def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
     cases, examples = plan.cases[1:], (plan.example,) if plan.example else ()
     if not (cases and may_earn(visible)):
         return Trial(facts, (visible,))
-    if plan.exercise.typed_data and not facts.sites:
+    if plan.exercise.typed_data and not facts.sites and facts.readings < 2:
         # Every run would be the same program.
         same = [attempt(plan, case, visible.run, visible) for case in cases + examples]
         return Trial(facts, (visible, *same[: len(cases)]), same[-1] if examples else None)
@@ -41,7 +41,7 @@ def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
     for other in range(1, facts.readings):
         if not _lost(plan, visible, hidden) or limits >= MOST_LIMITS:
             break
-        again = yield from ask(Request(cases, {"reading": other}, "own"))
+        again = yield from ask(Request(cases, {"reading": other}, "new"))
         limits += any(each.run.limit for each in again)
         if _lost(plan, visible, again) < _lost(plan, visible, hidden):
             hidden, reading = again, other

@@ -4,15 +4,26 @@ A script is right if it is right under any one of them. That is safe, because no
 can make a typed-in answer follow data that the student has not seen.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from grader.instrument.sites import Site
+from grader.instrument.sites import Item, Site
 
 MOST_READINGS = 12
 
 
-def readings(sites: list[Site], *, has_checks: bool) -> list[dict[str, Any]]:
-    """The likeliest reading first. An `unchecked` one silences the script's own assertions."""
+class Reading(NamedTuple):
+    sites: tuple[int, ...]
+    unchecked: bool = False
+    """Whether the script's own assertions are silenced."""
+    computed: tuple[Item, ...] = ()
+    """Items that are also swapped wherever an assignment turns out to give their values."""
+
+
+def readings(
+    sites: list[Site], items: Sequence[Item], *, has_checks: bool, has_assignments: bool
+) -> list[Reading]:
+    """The likeliest first."""
     every = frozenset(range(len(sites)))
     likely = {index for index in every if sites[index].firm}
     covered = {_part(sites[index]) for index in likely}
@@ -26,16 +37,23 @@ def readings(sites: list[Site], *, has_checks: bool) -> list[dict[str, Any]]:
 
     has_name = {sites[index].item for index in likely if sites[index].named}
     named = {index for index in likely if sites[index].named or sites[index].item not in has_name}
-    ways = [likely, named, set(every)]
+    firm = {index for index in likely if sites[index].firm}
+    typed = {index for index in every if len(sites[index].leaves) > 1}
+    ways = [likely, named, firm | typed, set(every), firm]
     ways += [likely - {index} for index in sorted(likely)[: 4 * MOST_READINGS] if rivals(index)]
     for index in sorted(every - likely)[:MOST_READINGS]:
         ways += [likely | {index}, (likely - rivals(index)) | {index}]
-    ways.insert(3, {index for index in likely if sites[index].firm} or likely)
 
     distinct = list(dict.fromkeys(tuple(sorted(way)) for way in ways))
-    found = [{"sites": distinct[0], "unchecked": False}]
-    found += [{"sites": way, "unchecked": has_checks} for way in distinct[0 if has_checks else 1 :]]
-    return found[:MOST_READINGS]
+    found = [Reading(distinct[0])]
+    found += [Reading(way, has_checks) for way in distinct[0 if has_checks else 1 :]]
+    del found[MOST_READINGS:]
+    columns = tuple(item for item in items if item.numeric and len(item.values) > 2)
+    # Evenly spaced numbers may just as well be indices.
+    uneven = tuple(item for item in columns if not item.is_evenly_spaced())
+    for computed in dict.fromkeys((columns, uneven)) if has_assignments else ():
+        found += [Reading(tuple(sorted(firm)), has_checks, computed)] * bool(computed)
+    return found
 
 
 def _part(site: Site) -> tuple[str, int | None]:

@@ -1,10 +1,10 @@
 """Put new data in the place of the old, in the container and number type that the student chose."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from grader.instrument.sites import Site, flatten, same
+from grader.instrument.sites import Item, Site, flatten, same
 from grader.instrument.survey import Leaf, Place
 
 
@@ -17,7 +17,7 @@ def changes(sites: list[Site], data: dict[str, Any]) -> dict[int, Callable[[Any]
         if new == site.item.value and not site.retyped:
             continue
         if not site.cells:
-            found[site.places[0].key] = partial(_whole, site, new)
+            found[site.places[0].key] = partial(_whole, site.item, site.retyped, new)
         elif len(values := flatten(new)) == len(site.item.values):
             numbers += zip(site.leaves, (values[cell] for cell in site.cells), strict=True)
     return found | {place.key: change for place, change in typed_numbers(numbers).items()}
@@ -33,6 +33,17 @@ def typed_numbers(numbers: list[tuple[Leaf, Any]]) -> dict[Place, Callable[[Any]
         else:
             found[leaf.place] = partial(_number, new)
     return found | {place: partial(_text, spans) for place, spans in texts.items()}
+
+
+def by_value(items: Sequence[Item], data: dict[str, Any], old: Any) -> Any:
+    """Any value, or its replacement if it is one of these items."""
+    size = len(old) if type(old) in (list, tuple) else getattr(old, "size", None)
+    for item in items:
+        if type(size) is int and size in (len(item.value), len(item.values)):
+            new = _whole(item, False, data.get(item.name, item.value), old)
+            if new is not old:
+                return new
+    return old
 
 
 def _number(new: Any, old: Any) -> Any:
@@ -54,12 +65,12 @@ def _spelled(new: Any, old: str) -> str:
     return str(int(new)).zfill(len(old) if old.startswith("0") else 0)
 
 
-def _whole(site: Site, new: Any, old: Any) -> Any:
+def _whole(item: Item, retyped: bool, new: Any, old: Any) -> Any:
     is_array = type(old).__module__.startswith("numpy") and hasattr(old, "tolist")
-    if isinstance(old, range) and len(old) != len(site.item.values):
+    if isinstance(old, range) and len(old) != len(item.values):
         return old
     before = flatten(old.tolist() if is_array else old)
-    if not (site.retyped or same(before, site.item.values)):
+    if not (retyped or same(before, item.values)):
         return old
     values = flatten(new)
     if is_array:
@@ -68,12 +79,12 @@ def _whole(site: Site, new: Any, old: Any) -> Any:
         array = np.array(new)
         if array.dtype.kind == "i" or old.dtype.kind == "f":
             array = array.astype(old.dtype)
-        if array.size == old.size and array.shape == np.shape(site.item.value):
+        if array.size == old.size and array.shape == np.shape(item.value):
             array = array.reshape(old.shape)
         elif old.ndim > array.ndim:
             array = array.reshape(-1, 1)
         return array.view(type(old)) if isinstance(old, np.ndarray) else array[()]
-    if len(values) == len(before) and _width(new) == _width(site.item.value):
+    if len(values) == len(before) and _width(new) == _width(item.value):
         return _refill(old, iter(values))
     return _rebuild(old, new)
 

@@ -6,6 +6,7 @@ replacement, so one compilation serves every data set and every way of reading t
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import CodeType
 from typing import Any
 
@@ -64,7 +65,14 @@ class Script:
         items = [Item(name, value) for name, value in probe.get("data", {}).items()]
         self._sites = find_sites(survey, items, probe.get("answers", ()))
         self._checks = survey.checks
-        self._readings = readings(self._sites, has_checks=bool(survey.checks))
+        self._readings = readings(
+            self._sites,
+            items,
+            has_checks=bool(survey.checks),
+            has_assignments=bool(survey.assigned),
+        )
+        # Their own places, since one of these expressions may be a site as well.
+        self._assigned = [Place(p.holder, p.at, p.statement, p.target) for p in survey.assigned]
         self._edits = Edits(survey, self._sites, probe.get("rows", 0))
         self._uses = uses(self._main, list(self._trees.values()), probe.get("names", ()))
         self.imports = imports(survey)
@@ -73,7 +81,9 @@ class Script:
         self.facts = self._edits.facts() | {
             "readings": len(self._readings),
             "sites": {site.item.name: survey.line(site.places[0]) for site in self._sites[::-1]},
-            "retyped": {s.item.name: survey.line(s.places[0]) for s in self._sites if s.retyped},
+            "retyped": {
+                s.item.name: survey.line(s.places[0]) for s in self._sites if s.retyped and s.named
+            },
             "loops": loops,
             "imports": self.imports.lines,
             "uses": [(name, line) for name, line, _ in self._uses],
@@ -98,16 +108,18 @@ class Script:
         changes: dict[int, Callable[[Any], Any]] = {}
         if "data" in swap:
             reading = self._readings[swap["reading"]]
-            sites = [self._sites[index] for index in reading["sites"]]
+            sites = [self._sites[index] for index in reading.sites]
             sites = [site for site in sites if site.firm or not swap.get("firm")]
             changes = replace.changes(sites, swap["data"])
-            if reading["unchecked"]:
+            if reading.computed and not swap.get("firm"):
+                self._hook_later(self._assigned)
+                by_value = partial(replace.by_value, reading.computed, swap["data"])
+                changes.update((place.key, by_value) for place in self._assigned)
+            if reading.unchecked:
                 changes.update((place.key, always(to)) for place, to in self._checks)
         if "edits" in swap:
             edited = self._edits.changes(swap["edits"])
-            if not self._hooked.issuperset(edited):
-                self._hook(self._edits.places())
-                self._compile()
+            self._hook_later(self._edits.places())
             changes.update((place.key, change) for place, change in edited.items())
         self.reached.clear()
         for index, (*_, place) in enumerate(self._uses):
@@ -120,6 +132,11 @@ class Script:
             return value
 
         return note
+
+    def _hook_later(self, places: list[Place]) -> None:
+        if not self._hooked.issuperset(places):
+            self._hook(places)
+            self._compile()
 
     def _hook(self, places: list[Place]) -> None:
         for place in places:

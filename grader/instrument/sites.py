@@ -8,6 +8,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import isclose
+from numbers import Number
 from typing import Any
 
 from grader.instrument.survey import Leaf, Place, Survey, called, literal, number
@@ -24,6 +25,10 @@ class Item:
         self.name, self.value, self.values = name, value, flatten(value)
         self.width = len(value[0]) if isinstance(value, list) and type(value[0]) is list else 1
         self.numeric = not any(isinstance(entry, str) for entry in self.values)
+
+    def is_evenly_spaced(self) -> bool:
+        steps = [b - a for a, b in pairwise(self.values)]
+        return all(isclose(step, steps[0]) for step in steps)
 
 
 class Site:
@@ -53,7 +58,9 @@ def flatten(value: Any) -> list[Any]:
 def same(first: Sequence[Any], second: Sequence[Any]) -> bool:
     """Whether two flat lists agree, allowing for the rounding in `np.arange(0, 1, 0.1)`."""
     return len(first) == len(second) and all(
-        a == b or (type(a) is float and type(b) is not str and isclose(a, b, abs_tol=1e-14))
+        isclose(a, b, abs_tol=1e-14)
+        if isinstance(a, float) and type(b) is not str
+        else isinstance(a, Number | str) and a == b
         for a, b in zip(first, second, strict=True)
     )
 
@@ -80,7 +87,9 @@ def find_sites(
                 found += _scalars(item, free)
             else:
                 widest = sum(other.width for other in items) + 2
-                found += [*_scattered(item, free, widest), *_ranges(item, survey)]
+                found += _scattered(item, free, widest)
+                found += _one_to_a_statement(item, free, found)
+                found += [*_reordered(item, survey, taken, found), *_ranges(item, survey)]
         if not any(site.firm and site.item is item for site in sites + found):
             found = [*_assignments(item, survey, sites + found), *found]
         sites += [site for site in found if site.firm]
@@ -148,10 +157,42 @@ def _scattered(item: Item, leaves: list[Leaf], widest: int) -> Iterator[Site]:
                     yield Site(item, [leaf.place for leaf in run], run, firm=firm, cells=order)
 
 
+def _one_to_a_statement(item: Item, leaves: list[Leaf], known: list[Site]) -> list[Site]:
+    """As in `y1 = 1` and `y2 = 4`, or `y.append(4)`, whatever other code stands between them."""
+    families: dict[str, list[Leaf]] = {}
+    for leaf in leaves:
+        if not leaf.listed:
+            families.setdefault(_family(leaf.place), []).append(leaf)
+    runs = [run for run in families.values() if [leaf.value for leaf in run] == item.values]
+    cells = range(len(item.values))
+    return [
+        Site(item, [leaf.place for leaf in run], run, firm=False, cells=cells)
+        for run in runs
+        if all(site.leaves != run for site in known)
+    ]
+
+
+def _family(place: Place) -> str:
+    node: Any = place.statement
+    node = node.targets[0] if isinstance(node, ast.Assign) else node
+    while not place.target and (inner := getattr(node, "func", getattr(node, "value", None))):
+        node = inner
+    return str(place.target or getattr(node, "id", "")).rstrip("0123456789")
+
+
+def _reordered(item: Item, survey: Survey, taken: set[Leaf], known: list[Site]) -> Iterator[Site]:
+    """Columns typed in another order, each of which gives way to the whole item."""
+    claimed = taken.union(*(site.leaves for site in known if site.firm))
+    for place, value, leaves in survey.literals if item.width == 1 else ():
+        is_column = isinstance(value, list) and len(value) == len(leaves) == len(item.values) > 2
+        is_free = is_column and claimed.isdisjoint(leaves)
+        if is_free and sorted(leaf.value for leaf in leaves) == sorted(item.values):
+            yield Site(item, [place], leaves, firm=False, retyped=True)
+
+
 def _ranges(item: Item, survey: Survey) -> list[Site]:
     """Calls such as `np.arange(4)`, for an evenly spaced item. Their values are checked as run."""
-    steps = [b - a for a, b in pairwise(item.values)]
-    if not all(isclose(step, steps[0]) for step in steps):
+    if not item.is_evenly_spaced():
         return []
     places = sorted(survey.ranges, key=lambda place: isinstance(place.statement, ast.For))
     return [
@@ -170,7 +211,7 @@ def _assigned(place: Place) -> ast.expr | None:
 
 def _assignments(item: Item, survey: Survey, others: list[Site]) -> Iterator[Site]:
     """Whatever is assigned to the item's name: computed data, or data that was typed wrongly."""
-    claimed = {site.places[0].statement for site in others if site.firm}
+    claimed = {site.places[0].statement for site in others if site.firm or site.retyped}
     for place in survey.assigned:
         if _same_name(place, item) and place.statement not in claimed:
             node = _assigned(place)

@@ -19,6 +19,7 @@ NUMBERING = re.compile(r"(?m)^ *\(?\d{1,2}[.)] +")
 FRACTION = re.compile(r"(?<![\w.])(\d{1,40})/([1-9]\d{0,39})(?![\w./])")
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+SUBSCRIPT = re.compile(r"(?<=[a-zβθ_\[])[0-9](?=\]? ?[=:])")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 BRACES = re.compile(r"\{([^{}\n]*)\}")
 
@@ -67,7 +68,7 @@ def locate(
 
     # Each respelling is only a possibility: `1,500` may be one number or two.
     best: tuple[Found, ...] = ()
-    for respelled in dict.fromkeys(_respellings(text)):
+    for respelled in dict.fromkeys(_respellings(text, answer.text)):
         found = tuple(search(respelled))
         if not best or merit(found) > merit(best):
             best = found
@@ -76,13 +77,16 @@ def locate(
     return Printed(with_polynomial(answer, best, stdout[-MOST_FOR_POLYNOMIAL:]), False)
 
 
-def _respellings(text: str) -> Iterator[str]:
+def _respellings(text: str, expected: str) -> Iterator[str]:
     yield text
     yield FRACTION.sub(lambda match: repr(int(match[1]) / int(match[2])), text)
     yield THOUSANDS.sub("", text)
     yield DECIMAL_COMMA.sub(".", text)
     yield NUMBERING.sub("", text)
     yield COLOUR.sub("", text)
+    # beta1 and beta2, counted from one
+    if "0" in SUBSCRIPT.findall(expected) and "0" not in SUBSCRIPT.findall(text):
+        yield SUBSCRIPT.sub(lambda match: str(int(match[0]) - 1), text)
 
 
 def _in_expected_order(text: str, expected: str) -> str:

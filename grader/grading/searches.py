@@ -1,0 +1,63 @@
+"""Recognise an honest search whose grid or bounds hold the answer for the visible data only.
+
+What is found covers all the values in doubt, since the rest follow from the one searched for.
+"""
+
+from collections.abc import Sequence
+from math import copysign
+
+from grader.grading.attempts import Edit, cured_by, is_frozen, is_same
+from grader.grading.influence import Influence, moved, on_visible
+from grader.grading.records import Attempt, Decided, Inquiry, Outcome, Trial
+from grader.plan.record import Plan
+from grader.values.precision import agrees, numbers
+
+MOST_RANGES = 50
+OFF_THE_GRID = 0.03711
+
+
+def on_a_grid(
+    plan: Plan, trial: Trial, found: Sequence[Influence], values: Sequence[int]
+) -> Inquiry[Decided]:
+    """A value that is picked from a grid moves when the grid's points do."""
+    # A grid may be stepped by hand. Started a whole step further on, it has the same points.
+    lines = [each.line for each in found if not each.periodic.isdisjoint(values)]
+    for at, line in enumerate(trial.facts.ranges[:MOST_RANGES] if values else ()):
+        shifted = yield from on_visible(plan, trial, [("range", at, OFF_THE_GRID)])
+        if any(moved(trial.visible, each, values) for each in shifted):
+            return dict.fromkeys(values, Outcome("unchecked", "search", line))
+    return dict.fromkeys(values, Outcome("unchecked", "search", lines[0])) if lines else {}
+
+
+def bounded(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
+    """A value stops at a typed bound, and is right once that bound is moved out of its way."""
+    moving = [index for index in values if not is_frozen(trial.attempts, index)]
+    for attempt in trial.attempts[1:]:
+        # To stop at the visible answer is to have typed it.
+        stuck = [i for i in moving if not (attempt.right[i] or is_same(trial.visible, attempt, i))]
+        edits: list[Edit] = []
+        line = 0
+        for at, wider in _widened(trial, attempt, stuck).items():
+            # A bound does not matter on the visible data, as an exponent of the same size does.
+            if (
+                yield from cured_by(plan, trial, plan.cases[:1], [("number", at, wider)], moving)
+            ) == moving:
+                edits.append(("number", at, wider))
+                line = line or trial.facts.literals[at][1]
+        if edits and (yield from cured_by(plan, trial, [attempt.case], edits, moving)) == moving:
+            return dict.fromkeys(moving, Outcome("unchecked", "search", line))
+    return {}
+
+
+def _widened(trial: Trial, attempt: Attempt, values: Sequence[int]) -> dict[int, float]:
+    """For each literal that a wrong number equals, another that lies well past the right one."""
+    bounds = {}
+    for index in values:
+        value = attempt.answer.values[index]
+        pairs = zip(numbers(attempt.found[index].items), numbers(value.items), strict=False)
+        for seen, right in list(pairs)[:MOST_RANGES]:
+            if not agrees((seen,), (right,), value.places):
+                for at, (number, _) in enumerate(trial.facts.literals):
+                    if agrees((seen,), (number,), value.places):
+                        bounds[at] = right + copysign(1 + abs(right), right - seen)
+    return bounds
