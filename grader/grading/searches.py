@@ -20,6 +20,8 @@ def on_a_grid(
     plan: Plan, trial: Trial, found: Sequence[Influence], values: Sequence[int]
 ) -> Inquiry[Decided]:
     """A value that is picked from a grid moves when the grid's points do."""
+    # A table that is merely printed holds every number, and moves with its range too.
+    values = [index for index in values if not trial.visible.found[index].crowded]
     # A grid may be stepped by hand. Started a whole step further on, it has the same points.
     lines = [each.line for each in found if not each.periodic.isdisjoint(values)]
     for at, line in enumerate(trial.facts.ranges[:MOST_RANGES] if values else ()):

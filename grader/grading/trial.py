@@ -83,14 +83,18 @@ def _faults(visible: Attempt, others: Sequence[Attempt]) -> set[int | str]:
     return faults
 
 
-def _lost(plan: Plan, visible: Attempt, hidden: Sequence[Attempt]) -> int:
-    """How many times a value that holds on the visible data does not on the hidden."""
-    unrun = len(plan.cases) - 1 - len(hidden)
-    return sum(unrun + _misses(visible, hidden, index) for index in _held(visible))
+def _lost(plan: Plan, visible: Attempt, hidden: Sequence[Attempt]) -> set[tuple[int, int]]:
+    """Each value that holds on the visible data, with each case on which it does not."""
+    unrun = plan.cases[1 + len(hidden) :]
+    return {
+        (index, id(case))
+        for index in _held(visible)
+        for case in (*unrun, *(each.case for each in _misses(visible, hidden, index)))
+    }
 
 
-def _misses(visible: Attempt, others: Sequence[Attempt], index: int) -> int:
+def _misses(visible: Attempt, others: Sequence[Attempt], index: int) -> Sequence[Attempt]:
     attempts = [visible, *others]
     if others and others[0].case.answer is None and is_frozen(attempts, index):
-        return len(others)
-    return len(failures(attempts, index))
+        return others
+    return failures(attempts, index)

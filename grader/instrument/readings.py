@@ -21,9 +21,9 @@ class Reading(NamedTuple):
 
 
 def readings(
-    sites: list[Site], items: Sequence[Item], *, has_checks: bool, has_assignments: bool
+    sites: list[Site], items: Sequence[Item] = (), *, has_checks: bool = False
 ) -> list[Reading]:
-    """The likeliest first."""
+    """The likeliest first. `items` are those that the script might compute."""
     every = frozenset(range(len(sites)))
     likely = {index for index in every if sites[index].firm}
     covered = {_part(sites[index]) for index in likely}
@@ -51,7 +51,7 @@ def readings(
     columns = tuple(item for item in items if item.numeric and len(item.values) > 2)
     # Evenly spaced numbers may just as well be indices.
     uneven = tuple(item for item in columns if not item.is_evenly_spaced())
-    for computed in dict.fromkeys((columns, uneven)) if has_assignments else ():
+    for computed in dict.fromkeys((columns, uneven)):
         found += [Reading(tuple(sorted(firm)), has_checks, computed)] * bool(computed)
     return found
 

@@ -65,12 +65,8 @@ class Script:
         items = [Item(name, value) for name, value in probe.get("data", {}).items()]
         self._sites = find_sites(survey, items, probe.get("answers", ()))
         self._checks = survey.checks
-        self._readings = readings(
-            self._sites,
-            items,
-            has_checks=bool(survey.checks),
-            has_assignments=bool(survey.assigned),
-        )
+        computable = items if survey.assigned else []
+        self._readings = readings(self._sites, computable, has_checks=bool(survey.checks))
         # Their own places, since one of these expressions may be a site as well.
         self._assigned = [Place(p.holder, p.at, p.statement, p.target) for p in survey.assigned]
         self._edits = Edits(survey, self._sites, probe.get("rows", 0))

@@ -173,7 +173,7 @@ def retyped(source: str, old: Data, new: Data) -> str:
     values = plain(new)
     edits: dict[Any, str] = {}
     missing = {name for name in new if new[name] != old[name]}
-    for site in (sites[index] for index in readings(sites, has_checks=False)[0]["sites"]):
+    for site in (sites[index] for index in readings(sites)[0].sites):
         name, node = site.item.name, site.places[0].get()
         missing.discard(name)
         flat = cells(values[name])
