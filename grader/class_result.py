@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from grader.result import Result
 
-Platform = Literal["folder", "Canvas", "Moodle", "Gradescope"]
+Platform = Literal[
+    "folder", "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope", "Autolab"
+]
 
 
 class Student(Struct, frozen=True):
@@ -21,9 +23,15 @@ class Student(Struct, frozen=True):
     canvas_id: str = ""
     moodle_id: str = ""
     """The participant number, which differs from one Moodle assignment to the next."""
+    brightspace_id: str = ""
+    """The number in Brightspace's file names, which its gradebook does not export."""
     section: str = ""
+    groups: tuple[str, ...] = ()
+    """The names that a hand-in of the student's group could have."""
     submitted: datetime | None = None
-    extension: datetime | None = None
+    extensions: tuple[datetime, ...] = ()
+    most_days_late: int | None = None
+    """What the platform's own account of lateness allows, where it gives one."""
     has_work: bool = False
     """Whether the platform says that something was handed in."""
     grade: str = ""
@@ -31,7 +39,11 @@ class Student(Struct, frozen=True):
 
     @property
     def id(self) -> str:
-        return self.canvas_id or self.moodle_id or self.sis_id
+        return self.canvas_id or self.moodle_id or self.sis_id or self.brightspace_id
+
+    @property
+    def excused(self) -> bool:
+        return self.grade.casefold() in ("ex", "excused", "exempt")
 
 
 class Sheet(Struct, frozen=True):
@@ -44,6 +56,8 @@ class Sheet(Struct, frozen=True):
     grade: int
     max_grade: float | None
     feedback: int | None = None
+    key: int = 0
+    """The column of usernames, by which Blackboard finds a student."""
 
 
 class Standing(Struct, frozen=True):
@@ -54,12 +68,40 @@ class Standing(Struct, frozen=True):
     student: Student
     results: tuple[Result, ...]
     total: float | None
-    """Weighted, out of the class's `max_total`. None while any result has no score."""
+    """Weighted, out of the class's `max_total` and rounded as every report shows it.
+
+    None while any result has no score, and for an excused student.
+    """
     days_late: int
     page: str
     """The student's own page, from the output folder."""
     paths: tuple[str, ...]
     """Where each result's file lies in the download, or nothing if none was graded."""
+    kept: bool = False
+    """Whether the grade already on the platform stands, so that no result has a score."""
+    group: str = ""
+    """The name of the hand-in, if it is shared."""
+    enrolled: bool = True
+
+    @property
+    def waiting(self) -> tuple[Result, ...]:
+        """The results that need a person."""
+        return () if self.kept else tuple(r for r in self.results if r.score is None)
+
+
+class Total(Struct, frozen=True):
+    """One student's total, and what each result adds to it."""
+
+    points: float | None
+    most: float
+    scales: tuple[float, ...]
+    """What one point of each exercise adds."""
+    kept: bool = False
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the exercises' own scores do not simply add up to it."""
+        return any(abs(scale - 1) > 1e-9 for scale in self.scales)
 
 
 class Listed(Struct, frozen=True):
@@ -102,6 +144,21 @@ class ClassResult(Struct, frozen=True, kw_only=True):
     """What the instructor should know before trusting the gradebook."""
     sandboxed: bool
     sheet: Sheet | None = None
+    """Where the grades go on a platform, if that is known."""
+    scaled: bool = True
+    """Whether `max_total` is known to be what the assignment is worth on its platform."""
+    private: dict[tuple[str, str], str] = {}
+    """By student and exercise, what only the instructor may read about a result."""
+
+    def reason(self, result: Result) -> str:
+        """The headline, for the instructor."""
+        extra = self.private.get((result.student, result.exercise), "")
+        return f"{result.reason} {extra}".strip()
+
+    @property
+    def has_totals(self) -> bool:
+        """Whether a total says more than the one exercise's score."""
+        return [result.max_score for result in self.standings[0].results] != [self.max_total]
 
     @property
     def results(self) -> list[Result]:

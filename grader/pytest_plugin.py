@@ -49,6 +49,7 @@ def pytest_make_collect_report(collector: pytest.Collector) -> pytest.CollectRep
 def _tests(session: pytest.Session) -> Iterator["SubmissionTest"]:
     from grader.api import Grader
     from grader.class_result import Student
+    from grader.classroom import secret
     from grader.classroom.assignment import load_assignment
     from grader.classroom.enrolment import enrol
     from grader.classroom.totals import marked
@@ -59,12 +60,13 @@ def _tests(session: pytest.Session) -> Iterator["SubmissionTest"]:
     sandbox = not config.getoption("grader_no_sandbox")
     name = config.getoption("grader_student")
     paths = [Path(path) for path in config.getoption("file_or_dir") or ["."]]
-    student = Student(name) if name else None
-    works = [work for path in paths for work in enrol(assignment, path, student=student).works]
+    authors = [Student(name)] if name else []
+    assignment = secret.seeded(assignment, secret.seeds_for(assignment, {}))
+    works = [work for path in paths for work in enrol(assignment, path, authors=authors).works]
 
     @cache
     def warm() -> "Grader":
-        grader = Grader(sandbox, jobs=1, private=paths)
+        grader = Grader(sandbox, jobs=1, private=[*paths, secret.folder()])
         config.add_cleanup(grader.close)
         return grader
 
@@ -94,6 +96,7 @@ class SubmissionTest(pytest.Item):
         from click import unstyle
 
         from grader.errors import GraderError
+        from grader.reports.ci_log import without_commands
         from grader.reports.terminal import render_text
 
         try:
@@ -102,7 +105,9 @@ class SubmissionTest(pytest.Item):
             pytest.exit(str(error), returncode=2)
         self.user_properties += [("verdict", result.verdict), ("score", result.score)]
         if result.verdict != "passed":
-            pytest.fail(unstyle(render_text(result)), pytrace=False)
+            heading, _, rest = unstyle(render_text(result)).partition("\n")
+            # pytest puts the first line after the test's name, where no command is read.
+            pytest.fail(f"{heading}\n{without_commands(rest)}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:
         return self.path, None, self.nodeid

@@ -107,6 +107,11 @@ class Result(Struct, frozen=True, kw_only=True):
     """What the script drew on the visible data, as PNG. Untrusted: embed them only as images."""
 
     @property
+    def reviewed(self) -> bool:
+        """Whether a person has given the score that grading could not."""
+        return self.verdict in ("review", "ungraded") and self.score is not None
+
+    @property
     def reason(self) -> str:
         """The headline, for a table cell."""
         return self.notes[0].message if self.notes else ""

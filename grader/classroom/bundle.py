@@ -10,6 +10,9 @@ from pathlib import Path
 import msgspec
 
 from grader.classroom.assignment import Assignment
+from grader.classroom.secret import seeds_for
+
+SEEDS = "seeds.json"
 
 SETUP = """\
 #!/usr/bin/env bash
@@ -60,6 +63,7 @@ def autograder_zip(assignment: Assignment, visibility: str, sandbox: bool) -> by
         "setup.sh": SETUP,
         "run_autograder": RUN.format(options=f"{visibility} {'confined' if sandbox else 'open'}"),
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(assignment)),
+        SEEDS: json.dumps(seeds_for(assignment, {})),
     }
     listed = []
     for part in assignment.parts:
@@ -95,6 +99,8 @@ def is_autograder_zip(path: Path) -> bool:
 
 
 def _requirements(assignment: Assignment) -> list[str]:
-    own = [line for line in metadata.requires("grader") or () if not re.search(r"\bextra\b", line)]
+    """Our own, the libraries that students may use by default, and any that an exercise lists."""
+    lines = (re.sub(r"; *extra == .science.", "", x) for x in metadata.requires("grader") or ())
     packages = {name for part in assignment.parts for name in part.exercise.packages or ()}
-    return own + sorted("scikit-learn" if name == "sklearn" else name for name in packages)
+    listed = sorted("scikit-learn" if name == "sklearn" else name for name in packages)
+    return [line for line in lines if not re.search(r"\bextra\b", line)] + listed

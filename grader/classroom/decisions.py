@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
+from grader.class_result import Student
 from grader.classroom.people import Member
 from grader.errors import SpecError
 from grader.files import read_text
-from grader.result import Adjustment, Result
+from grader.result import Adjustment, Note, Result
 
 BLANK = """\
 # Your own decisions. Grading reads this file and never rewrites it.
@@ -45,7 +46,7 @@ class Ruling(Struct, frozen=True):
 
 
 def read_overrides(
-    path: Path, find: Callable[[str], Member], max_scores: Mapping[str, float]
+    path: Path, find: Callable[[str], list[Member]], max_scores: Mapping[str, float]
 ) -> dict[str, dict[str, Ruling]]:
     """The rulings by student's label and then by exercise."""
     if read_text(path).strip() in (BLANK.strip(), ""):
@@ -60,7 +61,7 @@ def read_overrides(
         where = document.problem(("overrides", at), "")
         exercise = override.exercise or (next(iter(max_scores)) if len(max_scores) == 1 else "")
         try:
-            label = find(override.student).label
+            named = find(override.student)
             if exercise not in max_scores:
                 cause = f"no exercise `{exercise}`" if exercise else "`exercise` is missing"
                 raise LookupError(f"{cause}. {nearest(exercise, list(max_scores))}")
@@ -68,9 +69,10 @@ def read_overrides(
                 raise LookupError("give a `score`, a `comment` or a `file`")
             if (override.score or 0) > (most := max_scores[exercise]):
                 raise LookupError(f"{exercise} is out of {most:g}, not {override.score:g}")
-            if exercise in rulings.setdefault(label, {}):
-                raise LookupError(f"{label} already has an override for {exercise}")
-            rulings[label][exercise] = Ruling(override, where)
+            for label in (member.label for member in named):
+                if exercise in rulings.setdefault(label, {}):
+                    raise LookupError(f"{label} already has an override for {exercise}")
+                rulings[label][exercise] = Ruling(override, where)
         except LookupError as error:
             problems.append(f"{where}{error}")
     if problems:
@@ -81,13 +83,33 @@ def read_overrides(
 def overridden(result: Result, override: Override) -> Result:
     if override.score is None and not override.comment:
         return result
-    score = result.score if override.score is None else override.score
     reason = "From your instructor" if override.score is None else "Score set by your instructor"
-    change = Adjustment(
-        f"{reason}: {override.comment.strip()}" if override.comment else reason,
-        round((score or 0) - (result.score or 0), 4),
+    reason = f"{reason}: {override.comment.strip()}" if override.comment else reason
+    if override.score is None:
+        return structs.replace(result, adjustments=(*result.adjustments, Adjustment(reason, 0)))
+    # A result with no score still shows points beside its values, and the rows must add up.
+    shown = sum(mark.points for mark in result.marks) if result.score is None else result.score
+    change = Adjustment(reason, round(override.score - shown, 4))
+    return structs.replace(
+        _settled(result), score=override.score, adjustments=(*result.adjustments, change)
     )
-    if result.score is None and score is not None:  # there is no decision left to wait for
-        headline = [structs.replace(note, next_step="") for note in result.notes[:1]]
-        result = structs.replace(result, notes=(*headline, *result.notes[1:]))
-    return structs.replace(result, score=score, adjustments=(*result.adjustments, change))
+
+
+def superseded(result: Result, student: Student) -> Result:
+    """A result for a student whose grade on the platform stands, such as an excusal."""
+    reason = "You are excused from this assignment."
+    if not student.excused:
+        reason = f"The grade of {student.grade} that is already in the gradebook stands."
+    notes = (Note("", reason), *_settled(result).notes)
+    return structs.replace(result, score=None, notes=notes, adjustments=())
+
+
+def _settled(result: Result) -> Result:
+    """Drop the words about a decision to come, since there is none left to wait for."""
+    notes = (
+        structs.replace(note, next_step="")
+        if note.id in ("needs-review", "which-file") or (result.score is None and not at)
+        else note
+        for at, note in enumerate(result.notes)
+    )
+    return structs.replace(result, notes=tuple(notes))

@@ -1,33 +1,36 @@
 """Everything about a class that is settled before any code runs."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct, structs
 
 from grader.class_result import Listed, Platform, Student
+from grader.classroom import notices
 from grader.classroom.assignment import Assignment
 from grader.classroom.decisions import Ruling, read_overrides
-from grader.classroom.late import days_late
+from grader.classroom.late import Policy, days_late, own_deadline
 from grader.classroom.people import Member, enrolled_in, finder, members
 from grader.errors import GraderError
 from grader.intake.choose import Chosen, choose, listing
 from grader.intake.drafts import Unchosen
-from grader.intake.layout import Download, Handin, canvas_people, recognise
-from grader.intake.names import OTHER_ARCHIVE, stem
+from grader.intake.layout import Download, Handin, recognise
+from grader.intake.names import OTHER_ARCHIVE, SCRIPT, stem
 from grader.intake.roster import Roster, read_roster
 from grader.intake.targets import Target, target
-from grader.intake.tree import list_files
+from grader.intake.tree import is_zip, list_files
 from grader.result import Note
-from grader.text import clipped
 
-NO_DATA_ID = Note(
-    "",
-    "This exercise gives each student their own data, and the roster has no id for this one.",
-    "Your instructor will add it and grade again.",
+DECIDES = "An instructor will decide."
+NOT_DOWNLOADED = Note("", "The platform lists a submission, but the download has no file for it.")
+UNPLACED = Note(
+    "", "No work is under this name, but work under a group's or another name may be theirs."
 )
-NOT_DOWNLOADED = Note("", "Moodle lists a submission, but the download has no file for it.")
+EARLIER_ATTEMPT = Note(
+    "which-file", "The last attempt has no code for this exercise, and an earlier one may.", DECIDES
+)
 
 
 class Work(Struct, frozen=True):
@@ -52,38 +55,25 @@ def enrol(
     assignment: Assignment,
     submissions: Path,
     *,
-    student: Student | None = None,
+    authors: Sequence[Student] = (),
     roster_file: Path | None = None,
     overrides_file: Path | None = None,
     leave: Collection[Path] = (),
 ) -> Enrolment:
-    """Read a class's download or, given a `student`, that one student's work."""
+    """Read a class's download or, given its `authors`, one student's or group's work."""
     exercises = [part.exercise for part in assignment.parts]
-    policy = assignment.policy
-    timed = bool(policy.deadline or policy.penalty)
-    roster = read_roster(roster_file, assignment.title, timed) if roster_file else None
-    if student:
-        download = Download("folder", [Handin([student], list_files(submissions, leave))], [])
-    else:
-        files = list_files(submissions, [*leave, *(Path(e.folder) for e in exercises)])
-        download = recognise(files, _exercise_names(assignment), enrolled_in(roster))
+    download, roster = _read(assignment, submissions, authors, roster_file, leave)
     everyone = members(download, roster)
     if not any(member.handin for member in everyone):
         raise GraderError(f"{submissions}: found no submissions.{_why_none(download)}")
     personal = next((exercise.id for exercise in exercises if exercise.per_student), None)
-    if personal and not roster and download.platform in ("Canvas", "Moodle"):
+    if personal and not roster and download.platform in ("Canvas", "Moodle", "Brightspace"):
         raise GraderError(
             f"{personal} gives each student their own data, and a {download.platform} download "
             "does not hold the ids that students know. Give --roster too."
         )
     find = finder(everyone)
-    extensions: dict[str, datetime] = {}
-    for name, time in policy.extensions.items():
-        try:
-            extensions[find(name).label] = time
-        except LookupError as error:
-            if not student:
-                raise GraderError(f"extensions: {error}") from None
+    days, spared = _lateness(assignment.policy, everyone, find, whole_class=not authors)
     max_scores = {exercise.id: exercise.max_score for exercise in exercises}
     rulings = read_overrides(overrides_file, find, max_scores) if overrides_file else {}
 
@@ -103,19 +93,76 @@ def enrol(
     works = []
     for member in everyone:
         ruled = rulings.get(member.label, {})
-        known = student or member.enrolled or member.student.id or member.student.email
+        known = authors or member.enrolled or member.student.id or member.student.email
         choices, own = _choices(member, targets, ruled, "" if known else member.alias)
         listed += [structs.replace(file, student=member.label) for file in own]
-        for at, exercise in enumerate(exercises):
-            if exercise.per_student and not member.data_id and isinstance(choices[at], Chosen):
-                choices[at] = Unchosen("review", NO_DATA_ID)
-        extension = extensions.get(member.label, member.student.extension)
-        handin = member.handin
-        days = days_late(policy, member.student.submitted, handin.late, extension) if handin else 0
-        works.append(Work(member, choices, days, ruled))
+        works.append(Work(member, choices, days.get(member.label, 0), ruled))
     listed.sort(key=lambda file: (file.path, file.student))
-    notices = _notices(assignment, download.platform, roster, everyone)
-    return Enrolment(download.platform, roster, works, listed, notices)
+    for at, exercise in enumerate(exercises):
+        if exercise.per_student:
+            from grader.classroom.own_data import with_own_data
+
+            settled = with_own_data(exercise, everyone, [work.choices[at] for work in works])
+            for work, choice in zip(works, settled, strict=True):
+                work.choices[at] = choice
+    remarks = [
+        *notices.about_people(download, roster, everyone),
+        *notices.about_gradebook(assignment, download.platform, roster, everyone),
+        *notices.about_lateness(assignment.policy, download.platform, roster, everyone),
+        *notices.about_spared(roster.platform if roster else None, spared),
+    ]
+    return Enrolment(download.platform, roster, works, listed, remarks)
+
+
+def _read(
+    assignment: Assignment,
+    submissions: Path,
+    authors: Sequence[Student],
+    roster_file: Path | None,
+    leave: Collection[Path],
+) -> tuple[Download, Roster | None]:
+    policy, chosen = assignment.policy, bool(assignment.terms.title)
+
+    def roster_for(*titles: str) -> Roster | None:
+        timed = bool(policy.deadline or policy.penalty)
+        return read_roster(roster_file, titles, timed, chosen) if roster_file else None
+
+    roster = roster_for(assignment.title)
+    if authors:
+        return Download("folder", [Handin([*authors], list_files(submissions, leave))], []), roster
+    folders = (Path(part.exercise.folder) for part in assignment.parts)
+    files = list_files(submissions, [*leave, *folders])
+    download = recognise(files, _exercise_names(assignment), enrolled_in(roster))
+    if download.title and not chosen:
+        roster = roster_for(download.title, assignment.title)
+    return download, roster
+
+
+def _lateness(
+    policy: Policy, everyone: list[Member], find: Callable[[str], list[Member]], whole_class: bool
+) -> tuple[dict[str, int], list[str]]:
+    """Each student's days late, and those whom the platform holds to be less late than we would.
+
+    An extension for one member of a group is the whole group's.
+    """
+    extensions: dict[int, list[datetime]] = defaultdict(list)
+    for member in everyone:
+        extensions[id(member.handin)] += member.student.extensions
+    for name, time in policy.extensions.items():
+        try:
+            extensions[id(find(name)[0].handin)].append(time)
+        except LookupError as error:
+            if whole_class:
+                raise GraderError(f"extensions: {error}") from None
+    days, spared = {}, []
+    for member in everyone:
+        if handin := member.handin:
+            own, most = own_deadline(policy, extensions[id(handin)]), member.student.most_days_late
+            days[member.label] = days_late(policy, member.student.submitted, handin.late, own)
+            if most is not None and most < days[member.label]:
+                days[member.label] = most
+                spared.append(member.label)
+    return days, spared
 
 
 def _exercise_names(assignment: Assignment) -> dict[str, str]:
@@ -143,51 +190,22 @@ def _choices(
     member: Member, targets: list[Target], rulings: dict[str, Ruling], folder: str
 ) -> tuple[list[Chosen | Unchosen], list[Listed]]:
     picks = {id: ruling for id, ruling in rulings.items() if ruling.override.file}
-    files = member.handin.files if member.handin else []
-    if member.student.has_work and not files:
-        return [Unchosen("review", NOT_DOWNLOADED)] * len(targets), []
+    handin = member.handin or Handin([], [])
+    earlier = [listing(structs.replace(f, ignored="of an earlier attempt")) for f in handin.earlier]
+    if member.student.has_work and all(file.ignored for file in handin.files):
+        unread = [*map(listing, handin.files), *earlier]
+        return [Unchosen("review", NOT_DOWNLOADED)] * len(targets), unread
+    if member.grouped and not member.handin:
+        return [Unchosen("review", UNPLACED)] * len(targets), []
     try:
         picked = {id: ruling.override.file for id, ruling in picks.items()}
-        return choose(files, targets, picked, folder)
+        choices, listed = choose(handin.files, targets, picked, folder)
     except LookupError as error:
         exercise, cause = error.args
         raise GraderError(f"{picks[exercise].where}{cause}") from None
-
-
-def _notices(
-    assignment: Assignment, platform: Platform, roster: Roster | None, everyone: list[Member]
-) -> list[str]:
-    policy = assignment.policy
-    present = [member for member in everyone if member.handin]
-    notices = []
-    if roster and (strangers := [member.label for member in present if not member.enrolled]):
-        notices.append(f"Graded, but not on the roster: {clipped(', '.join(strangers), 300)}.")
-    if platform == "Moodle" and not (roster and roster.platform == "Moodle"):
-        notices.append("For a file that Moodle imports, give its grading worksheet as --roster.")
-    if roster and roster.platform == "Canvas" and not roster.sheet:
-        notices.append(
-            f'The Canvas gradebook has no one column named "{assignment.title}", so Canvas will '
-            "ask where the grades go. --title names the column."
-        )
-    if platform == "Canvas" and not any(member.student.id for member in present):
-        notices.append("This download is anonymous, and Canvas imports no grades for one.")
-    elif platform == "Canvas":
-        if unknown := [m.label for m in present if not (m.student.id or m.student.login)]:
-            names = clipped(", ".join(unknown), 300)
-            notices.append(f"Left out of canvas.csv, with no id: {names}. A --roster can give one.")
-    elif platform == "folder" and (odd := [m.alias for m in present if canvas_people([m.alias])]):
-        names = clipped(", ".join(odd), 300)
-        notices.append(f"Named as on Canvas, but the rest is not a Canvas download: {names}.")
-    untimed = [member.label for member in present if not member.student.submitted]
-    if platform == "Canvas":
-        if policy.penalty and any(m.handin and m.handin.late for m in present) and untimed:
-            notices.append("Canvas marks work late without a time, which counts as one day.")
-    elif policy.penalty and not policy.deadline:
-        notices.append("No late penalty was applied, because there is no deadline.")
-    elif policy.deadline and untimed:
-        who = "anyone" if len(untimed) == len(present) else clipped(", ".join(untimed), 300)
-        notices.append(
-            f"No time of submission is known for {who}, so the deadline was not applied. "
-            "A roster can give times in a `submitted` column."
-        )
-    return notices
+    # Students hand in a report or a second question as another attempt, and mean both to count.
+    if any(SCRIPT.search(file.name) or is_zip(file) for file in handin.earlier):
+        for at, choice in enumerate(choices):
+            if isinstance(choice, Unchosen) and choice.verdict in ("missing", "error"):
+                choices[at] = Unchosen("review", EARLIER_ATTEMPT)
+    return choices, listed + earlier

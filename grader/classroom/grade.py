@@ -1,29 +1,31 @@
 """Grade a class into an output folder, running only what is not graded there already."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.class_result import Alike, ClassResult, Move, Standing, Student
-from grader.classroom import totals
+from grader.classroom import history, secret, totals
 from grader.classroom.assignment import Assignment, load_assignment
 from grader.classroom.decisions import BLANK
-from grader.classroom.enrolment import Work, enrol
+from grader.classroom.enrolment import Enrolment, Work, enrol
 from grader.classroom.output import Output, output_folder
 from grader.classroom.people import page_names
+from grader.classroom.publish import publish, stage_page
 from grader.classroom.similarity import alike
 from grader.errors import GraderError
 from grader.exercise.record import Exercise
 from grader.files import write_atomically
 from grader.intake.choose import Chosen
+from grader.intake.drafts import Unchosen
 from grader.intake.names import SCRIPT
 from grader.intake.tree import STATE, is_zip, list_files
-from grader.reports import class_page, gradebook, html, junit
+from grader.reports import html, uploads
 from grader.result import Result
 from grader.submission import Submission
 
@@ -31,9 +33,9 @@ Progress = Callable[[int, int], None]
 """Told how many students are done, and out of how many that need grading."""
 
 UNCONFINED = "The sandbox was off, so these scripts ran with full access to the machine."
-
-encode = msgspec.msgpack.encode
-decode = msgspec.msgpack.Decoder(Result).decode
+SEEDS_LOST = f"{history.FILE} was damaged, so the hidden data now grows from your own secret."
+CI_SIGNS = ("CI", "GITHUB_ACTIONS", "GITLAB_CI", "TF_BUILD", "JENKINS_URL")
+FALSE = ("", "0", "false")
 
 
 class Graded(msgspec.Struct, frozen=True):
@@ -49,19 +51,6 @@ class Graded(msgspec.Struct, frozen=True):
     @property
     def results(self) -> list[Result]:
         return self.class_result.results
-
-
-class Score(msgspec.Struct):
-    student: str
-    exercise: str
-    score: float | None
-
-
-class Scores(msgspec.Struct):
-    """The part of an earlier `results.json` that a rerun compares with."""
-
-    format: int
-    results: list[Score]
 
 
 def grade_class(
@@ -89,6 +78,7 @@ def grade_class(
     submissions, out = Path(submissions), Path(out)
     if _is_mixed(submissions.resolve(), out.resolve()):
         raise GraderError(f"{out}: reports would be mixed with submissions. Choose another --out.")
+    history.check_same_assignment(history.read_history(out), assignment)
     own_overrides = out / "overrides.yaml"
     if overrides is None and own_overrides.exists():
         overrides = own_overrides
@@ -96,42 +86,74 @@ def grade_class(
     enrolment = enrol(
         assignment,
         submissions,
-        student=Student(student) if student else None,
+        authors=[Student(student)] if student else [],
         roster_file=Path(roster) if roster else None,
         overrides_file=Path(overrides) if overrides else None,
         leave=[out, *settings],
     )
-    works = enrolment.works
-    before = _earlier_scores(out / "results.json")
-    with output_folder(out, recognised=before is not None) as output:
-        groups = _similar(assignment, works)
-        private = [submissions.resolve(), out.resolve()]
+    sheet = enrolment.roster.sheet if enrolment.roster else None
+    if sheet and sheet.max_grade:
+        assignment = replace(assignment, points=sheet.max_grade)
+    with output_folder(out) as output:
+        before = history.read_history(out)
+        history.check_same_assignment(before, assignment)  # now that no other run can write here
+        if student and before.seeds:
+            raise GraderError(
+                f"{out}: holds a class's grades and the seeds of its hidden data. Choose another "
+                "--out for one student's."
+            )
+        output.recognised = before.scores is not None
+        seeds = secret.seeds_for(assignment, before.seeds)
+        private = [submissions.resolve(), out.resolve(), secret.folder()]
         standings, reused = _standings(
-            assignment, works, output, private, jobs, sandbox, regrade, progress
+            secret.seeded(assignment, seeds),
+            *(enrolment.works, output, private, jobs, sandbox, regrade, progress),
         )
-        graded = ClassResult(
-            title=assignment.title,
-            platform=enrolment.platform,
-            roster=enrolment.roster.platform if enrolment.roster else None,
-            max_total=assignment.points,
-            standings=standings,
-            files=tuple(enrolment.files),
-            alike=groups,
-            notices=(*([] if sandbox else [UNCONFINED]), *enrolment.notices),
-            sandboxed=sandbox,
-            sheet=enrolment.roster.sheet if enrolment.roster else None,
-        )
-        moves = _moves(before, graded.results) if before else ()
-        reports = {"index.html": class_page.render, "junit.xml": junit.render}
-        inputs = sha256(_version(assignment) + encode(graded)).digest()
-        for name, render in (reports | gradebook.reports(graded)).items():
-            output.stage(name, inputs, partial(render, graded))
-        if moves:
-            output.stage("changes.csv", encode(moves), partial(gradebook.changes, moves))
-        kept = output.publish()
+        graded = _class_result(assignment, enrolment, standings, sandbox)
+        if before.damaged:
+            graded = replace(graded, notices=(*graded.notices, SEEDS_LOST))
+        moves = history.moves(before, graded.results)
+        # Students get the folder that is made for one of them, or by CI.
+        shared = bool(student) or any(os.environ.get(s, "") not in FALSE for s in CI_SIGNS)
+        if student:
+            graded = replace(graded, private={})
+        kept = publish(output, graded, moves)
+        history.record(before, assignment, before.seeds if shared else seeds)
         if overrides is None and not own_overrides.exists():
             write_atomically(own_overrides, BLANK)
     return Graded(graded, reused, moves, tuple(kept))
+
+
+def _class_result(
+    assignment: Assignment, enrolment: Enrolment, standings: tuple[Standing, ...], sandbox: bool
+) -> ClassResult:
+    roster = enrolment.roster
+    sheet = roster.sheet if roster else None
+    notices = [*([] if sandbox else [UNCONFINED]), *enrolment.notices]
+    if enrolment.platform == "Canvas" and (divided := uploads.divided_groups(standings)):
+        notices.append(
+            f"Left out of canvas.csv, since Canvas gives a whole group one grade and their totals "
+            f"differ: {', '.join(divided)}. Name the group in the override, or enter them by hand."
+        )
+    return ClassResult(
+        title=assignment.title,
+        platform=enrolment.platform,
+        roster=roster.platform if roster else None,
+        max_total=assignment.points,
+        standings=standings,
+        files=tuple(enrolment.files),
+        alike=_similar(assignment, enrolment.works),
+        notices=tuple(notices),
+        sandboxed=sandbox,
+        sheet=sheet,
+        scaled=bool(assignment.terms.points or (sheet and sheet.max_grade)),
+        private={
+            (work.member.label, part.exercise.id): choice.private
+            for work in enrolment.works
+            for part, choice in zip(assignment.parts, work.choices, strict=True)
+            if isinstance(choice, Unchosen) and choice.private
+        },
+    )
 
 
 def _is_mixed(submissions: Path, out: Path) -> bool:
@@ -146,27 +168,6 @@ def _is_mixed(submissions: Path, out: Path) -> bool:
     return not all(
         file.name.endswith(("/", ".html", ".csv", ".json", ".xml", ".yaml")) for file in files
     )
-
-
-def _moves(before: dict[tuple[str, str], float | None], results: list[Result]) -> tuple[Move, ...]:
-    after = {(result.student, result.exercise): result.score for result in results}
-    moves = (
-        Move(*key, before.get(key, "not listed"), after.get(key, "not listed"))
-        for key in after | before
-    )
-    return tuple(move for move in moves if move.before != move.after)
-
-
-def _version(assignment: Assignment) -> bytes:
-    """Changes with the grader's code, and so with its templates."""
-    return assignment.parts[0].exercise.digest.encode()
-
-
-def _earlier_scores(path: Path) -> dict[tuple[str, str], float | None] | None:
-    with suppress(OSError, ValueError, RecursionError):
-        scores = msgspec.json.decode(path.read_bytes(), type=Scores).results
-        return {(entry.student, entry.exercise): entry.score for entry in scores}
-    return None
 
 
 def _similar(assignment: Assignment, works: Sequence[Work]) -> tuple[Alike, ...]:
@@ -198,30 +199,38 @@ def _standings(
     stopping = threading.Event()
 
     def key(exercise: Exercise, script: Submission) -> bytes:
-        whose = script.student if exercise.per_student else ""
-        inputs = exercise.digest, sandbox, whose, script.file, script.source, script.modules
-        return sha256(encode(inputs)).digest()
+        inputs = exercise.digest, sandbox, script  # Only a per-student script bears an id.
+        return sha256(msgspec.msgpack.encode(inputs)).digest()
 
     def grade(exercise: Exercise, script: Submission) -> Result:
-        if not (stored := known[this := key(exercise, script)]):
-            result = warm.grade(exercise, script)
-            stored = encode(result)
-            # A script that died with the run has not earned that result.
-            if result.verdict != "ungraded" and not stopping.is_set():
-                output.remember(this, stored)
-        return decode(stored)
+        if known[this := key(exercise, script)] and (result := output.recall(this)):
+            return result
+        result = warm.grade(exercise, script)
+        # A script that died with the run has not earned that result.
+        if result.verdict != "ungraded" and not stopping.is_set():
+            output.remember(this, result)
+        return result
 
     def stand(work: Work) -> Standing:
         member, results = work.member, totals.marked(assignment, work, grade, sandbox)
-        page = f"students/{pages[member.label]}"
-        inputs = _version(assignment) + encode(results)
-        output.stage(page, inputs, partial(html.student_page, results))
-        total = totals.total(assignment, results)
-        paths = tuple(c.path if isinstance(c, Chosen) else "" for c in work.choices)
-        return Standing(member.label, member.student, results, total, work.days_late, page, paths)
+        page, total = f"students/{pages[member.label]}", totals.total(assignment, work, results)
+        stage_page(output, page, results, total)
+        return Standing(
+            member.label,
+            member.student,
+            # Pictures are for the student's page. A class's would not fit in memory.
+            tuple(replace(result, figures=()) for result in results),
+            total.points,
+            work.days_late,
+            page,
+            paths=tuple(c.path if isinstance(c, Chosen) else "" for c in work.choices),
+            kept=total.kept,
+            group=member.alias if member.grouped else "",
+            enrolled=member.enrolled,
+        )
 
     keys = [[key(*run) for run in totals.runs(assignment, work)] for work in works]
-    known = {one: None if regrade else output.recall(one) for own in keys for one in own}
+    known = {one: not regrade and bool(output.recall(one)) for own in keys for one in own}
     pending = [at for at, own in enumerate(keys) if not all(map(known.get, own))]
     done: dict[int, Standing] = {}
     if pending:
@@ -245,4 +254,4 @@ def _standings(
                 stopping.set()
                 pool.shutdown(wait=False, cancel_futures=True)
     standings = tuple(done.get(at) or stand(work) for at, work in enumerate(works))
-    return standings, sum(bool(known[one]) for own in keys for one in own)
+    return standings, sum(known[one] for own in keys for one in own)

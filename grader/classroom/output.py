@@ -7,18 +7,22 @@ import os
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
+from msgspec import msgpack
+
 from grader.errors import GraderError
 from grader.intake.tree import STATE
+from grader.result import Result
 
 SCHEMA = """
-BEGIN EXCLUSIVE;
 PRAGMA locking_mode = EXCLUSIVE;
+BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, result BLOB);
 CREATE TABLE IF NOT EXISTS written (name TEXT, inputs BLOB, digest BLOB);
 COMMIT;
@@ -26,36 +30,48 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = OFF;
 """
 """The lock lasts until the run ends, however it ends."""
+WRITTEN = "SELECT CAST(name AS BLOB), CAST(inputs AS BLOB), CAST(digest AS BLOB) FROM written"
+CHECK_BYTES = 32
+TRIES = 40
 
 
 class Output:
     """An output folder that this run has to itself. Safe to use from several threads."""
 
-    def __init__(self, folder: Path, database: sqlite3.Connection, recognised: bool) -> None:
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
         self.staging = folder / STATE / "staging"
+        self.recognised = False
+        """Whether the folder holds a run's results, with or without a record of them."""
         self._database = database
         self._lock = threading.Lock()
         self._used: set[bytes] = set()
         self._earlier: dict[str, dict[bytes, bytes]] = {}
-        for name, inputs, digest in database.execute("SELECT * FROM written"):
-            self._earlier.setdefault(name, {})[digest] = inputs
-        self._unrecorded = recognised and not self._earlier
+        for name, inputs, digest in database.execute(WRITTEN):
+            if name and b"\0" not in name:
+                self._earlier.setdefault(name.decode(errors="replace"), {})[digest] = inputs
         self._reports: dict[str, tuple[bytes, bytes]] = {}
         self._staged: dict[str, str] = {}
         self._edited: list[str] = []
         self._numbers = count()
 
-    def recall(self, key: bytes) -> bytes | None:
+    def recall(self, key: bytes) -> Result | None:
+        """A stored result, unless its row is damaged."""
         with self._lock:
             self._used.add(key)
-            found = self._database.execute("SELECT result FROM results WHERE key = ?", (key,))
-            return next((result for (result,) in found.fetchall()), None)
+            query = "SELECT CAST(result AS BLOB) FROM results WHERE key = ?"
+            rows = self._database.execute(query, (key,)).fetchall()
+        stored = (rows[0][0] if rows else None) or b""
+        check, content = stored[:CHECK_BYTES], stored[CHECK_BYTES:]
+        is_whole = check == sha256(key + content).digest()
+        return msgpack.decode(content, type=Result) if is_whole else None
 
-    def remember(self, key: bytes, result: bytes) -> None:
+    def remember(self, key: bytes, result: Result) -> None:
+        content = msgpack.encode(result)
+        row = key, sha256(key + content).digest() + content
         with self._lock:
             self._used.add(key)
-            self._database.execute("REPLACE INTO results VALUES (?, ?)", (key, result))
+            self._database.execute("REPLACE INTO results VALUES (?, ?)", row)
 
     def stage(self, name: str, inputs: bytes, render: Callable[[], str | bytes]) -> None:
         """Prepare a report, unless the one in place was made from the same `inputs`."""
@@ -71,7 +87,7 @@ class Output:
         if digest == present:
             return
         if present and present not in earlier:
-            if not (earlier or self._unrecorded):
+            if not (earlier or (self.recognised and not self._earlier)):
                 raise GraderError(
                     f"{self.folder / name}: already there, and not written by the grader. "
                     "Move it, or choose another --out."
@@ -96,10 +112,10 @@ class Output:
             (self.folder / name).mkdir(exist_ok=True)
         for name in self._earlier.keys() - self._reports.keys():
             if self._digest(name) in self._earlier[name]:
-                (self.folder / name).unlink()
-        kept = [self._set_aside(self.folder / name) for name in sorted(self._edited)]
+                self._path(name).unlink()
+        kept = [self._set_aside(self._path(name)) for name in sorted(self._edited)]
         for name, staged in self._staged.items():
-            os.replace(staged, f"{self.folder}/{name}")
+            os.replace(staged, self._path(name))
         self._record(rows, replace=True)
         return kept
 
@@ -107,15 +123,19 @@ class Output:
         with self._database as database:
             database.execute("BEGIN")
             if replace:
-                keys = database.execute("SELECT key FROM results").fetchall()
-                unused = [key for key in keys if key[0] not in self._used]
-                database.executemany("DELETE FROM results WHERE key = ?", unused)
+                keys = database.execute("SELECT rowid, CAST(key AS BLOB) FROM results").fetchall()
+                unused = [(row,) for row, key in keys if key not in self._used]
+                database.executemany("DELETE FROM results WHERE rowid = ?", unused)
                 database.execute("DELETE FROM written")
             database.executemany("INSERT INTO written VALUES (?, ?, ?)", rows)
 
+    def _path(self, name: str) -> Path:
+        """Names are saved as UTF-8, as the links to them are, whatever the locale's encoding."""
+        return self.folder / os.fsdecode(name.encode())
+
     def _digest(self, name: str) -> bytes | None:
         try:
-            with open(f"{self.folder}/{name}", "rb", buffering=0) as file:
+            with open(self._path(name), "rb", buffering=0) as file:
                 return sha256(file.read()).digest()
         except FileNotFoundError:
             return None
@@ -126,15 +146,15 @@ class Output:
 
 
 @contextmanager
-def output_folder(folder: Path, recognised: bool) -> Iterator[Output]:
-    """Claim a folder. `recognised` says that it holds a run's results, with or without a record."""
+def output_folder(folder: Path) -> Iterator[Output]:
+    """Claim a folder."""
     if folder.exists() and not folder.is_dir():
         raise GraderError(f"{folder}: is a file, and --out needs a folder")
     (folder / STATE).mkdir(parents=True, exist_ok=True)
     path = folder / STATE / "graded.sqlite"
     try:
-        with closing(_connect(path)) as database:
-            output = Output(folder, database, recognised)
+        with closing(_claim(path)) as database:
+            output = Output(folder, database)
             shutil.rmtree(output.staging, ignore_errors=True)
             output.staging.mkdir()
             try:
@@ -142,17 +162,35 @@ def output_folder(folder: Path, recognised: bool) -> Iterator[Output]:
             finally:
                 shutil.rmtree(output.staging, ignore_errors=True)
     except sqlite3.Error as error:
-        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+        if _is_busy(error):
             raise GraderError(f"{folder}: another run is writing here. Wait for it.") from None
         if isinstance(error, sqlite3.OperationalError):
             raise GraderError(f"{path}: cannot write it: {error}") from None
         raise GraderError(f"{path}: damaged ({error}). Delete it to grade afresh.") from None
 
 
+def _is_busy(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+
+
+def _claim(path: Path) -> sqlite3.Connection:
+    """Two runs that start at once each hold what the other needs, so both let go and try again."""
+    for _ in range(TRIES):
+        try:
+            return _connect(path)
+        except sqlite3.Error as error:
+            if not _is_busy(error):
+                raise
+        time.sleep(os.urandom(1)[0] / 5000)
+    return _connect(path)
+
+
 def _connect(path: Path, may_rebuild: bool = True) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
+    database = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
     try:
         database.executescript(SCHEMA)
+        if database.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+            raise sqlite3.DatabaseError("some of its pages are wrong")
     except sqlite3.Error as error:
         database.close()
         if isinstance(error, sqlite3.OperationalError) or not may_rebuild:

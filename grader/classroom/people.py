@@ -10,11 +10,17 @@ from msgspec import Struct, structs
 
 from grader.class_result import Platform, Student
 from grader.errors import GraderError
-from grader.intake.layout import Download, Enrolled, Handin
+from grader.intake.layout import Download, Handin
 from grader.intake.names import folded, is_own_name
+from grader.intake.platforms import Enrolled
 from grader.intake.roster import Roster
 
 DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+COPY = re.compile(r"(?: ?\(\d+\)| - Copy| copy)+\Z")
+"""What a browser or a file manager adds to a name that is taken."""
+NOT_ASCII = r"[^\0-\x7f]"
+
+Entry = tuple[Student, Handin]
 
 
 class Member(Struct, frozen=True):
@@ -22,10 +28,12 @@ class Member(Struct, frozen=True):
     student: Student
     handin: Handin | None
     enrolled: bool
-    data_id: str
-    """The id that a per-student exercise draws its data from. Empty where it is not known."""
+    data_ids: tuple[str, ...] = ()
+    """The ids that the student's own data may have been drawn from, the documented one first."""
     alias: str = ""
-    """The download's name for the student."""
+    """The download's name for the student, or for their group."""
+    grouped: bool = False
+    """Whether the work is a group's. With no hand-in: whether a group's could be theirs."""
 
 
 def members(download: Download, roster: Roster | None) -> list[Member]:
@@ -37,32 +45,105 @@ def members(download: Download, roster: Roster | None) -> list[Member]:
             "an anonymous Canvas download cannot be matched with a roster. Leave the roster out, "
             "or post the grades to lift anonymity and download again."
         )
-    same_ids = roster is not None and roster.platform == download.platform != "folder"
-    matches, fits = _match([student for student, _ in entries], rows, same_ids)
-    holders = {row: entries[at][0].name for at, row in matches.items()}
+    same_ids = roster is not None and roster.platform == download.platform in ("Canvas", "Moodle")
+    groups = _groups(download, rows)
+    in_groups = {row: entry for entry, own in groups for row in own}
+    alone = [e for e in entries if all(e[1] is not handin for (_, handin), _ in groups)]
+    matches, fits = _match([student for student, _ in alone], rows, same_ids)
+    holders = {row: alone[at][0].name for at, row in matches.items()}
     for at, options in fits.items():
-        if at not in matches and not entries[at][1].doubtful:
-            _refuse_to_guess(entries[at][0], [(rows[n], holders.get(n)) for n in sorted(options)])
-    if rows and not matches and any(not handin.doubtful for _, handin in entries):
+        if at not in matches and not alone[at][1].doubtful:
+            _refuse_to_guess(alone[at][0], [(rows[n], holders.get(n)) for n in sorted(options)])
+    if rows and not (matches or groups) and any(not handin.doubtful for _, handin in entries):
         raise GraderError(
             f"nobody in the download is on the roster: the download has {entries[0][0].name}, "
-            f"and the roster has {rows[0].name}. Give the roster a column of the download's names."
+            f"and the roster has {rows[0].name}. Give the roster a column of the download's names, "
+            "headed `username` or, if they are groups', `group`."
         )
+
+    def member(own: Student, handin: Handin, row: Student | None, grouped: bool) -> Member:
+        student = _merged(own, row) if row else own
+        label = own.name if download.platform == "folder" else student.name
+        ids = _data_ids(download.platform, own, student, row is not None, grouped)
+        return Member(label, student, handin, row is not None, ids, own.name, grouped)
+
     found = []
-    for at, (own, handin) in enumerate(entries):
-        if at in matches or not handin.doubtful:
-            student = _merged(own, rows[matches[at]]) if at in matches else own
-            label = own.name if download.platform == "folder" else student.name
-            data_id = _data_id(download.platform, student, handin)
-            found.append(Member(label, student, handin, at in matches, data_id, own.name))
+    for at, (own, handin) in enumerate(alone):
+        row = rows[matches[at]] if at in matches else None
+        if row or not handin.doubtful:
+            # Canvas names a group's work after the group, with the id of one member.
+            by_group = bool(row and own.canvas_id and not _is_called(own, row))
+            found.append(member(own, handin, row, by_group or len(handin.students) > 1))
     present = set(matches.values())
+    for at, (own, handin) in in_groups.items():
+        if at not in present:
+            own = structs.replace(own, canvas_id=own.canvas_id * _has_id(own, rows[at]))
+            found.append(member(own, handin, rows[at], True))
+    unsure = download.platform != "Gradescope" and any(
+        _hides_members(member, download.platform, same_ids, groups) for member in found
+    )
     label_of = _naming([(member.label, member.student) for member in found if member.enrolled])
     found += [
-        Member(label_of(row) or row.name, row, None, True, "")
+        Member(label_of(row) or row.name, row, None, True, _known_ids(row), grouped=unsure)
         for at, row in enumerate(rows)
-        if at not in present
+        if at not in present and at not in in_groups
     ]
     return sorted(_told_apart(found), key=lambda member: (member.label.casefold(), member.label))
+
+
+def _groups(download: Download, rows: list[Student]) -> list[tuple[Entry, list[int]]]:
+    """Each hand-in that the platform named after a group on the roster, and its members' rows.
+
+    A roster's groups may be tutorials, so they count only where the download has their names.
+    """
+    if download.platform == "Gradescope":
+        return []
+    named = [(h.students[0], h) for h in download.handins if h.by_platform]
+    uses = Counter(folded(own.name) for own, _ in named)
+    by_name: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for at, row in enumerate(rows):
+        for group in set(row.groups):
+            by_name[folded(group)][group].append(at)
+    found = []
+    for own, handin in named:
+        key = folded(own.name)
+        options = by_name.get(key, {})
+        # `Team 1.1` and `Team 11` are told apart only if the platform kept the spelling.
+        spelt = [ats for group, ats in options.items() if group.replace("_", " ") == own.name]
+        fitting = spelt if len(options) > 1 else list(options.values()) * (uses[key] == 1)
+        if len(fitting) == 1 and sum(other.name == own.name for other, _ in named) == 1:
+            found.append(((own, handin), fitting[0]))
+    return found
+
+
+def _hides_members(
+    member: Member, platform: Platform, same_ids: bool, groups: list[tuple[Entry, list[int]]]
+) -> bool:
+    """Whether a hand-in could be the work of someone on the roster who seems to be absent."""
+    handin = member.handin
+    if not handin or any(handin is known for (_, known), _ in groups):
+        return False
+    if member.enrolled:
+        return member.grouped
+    if any(file.garbled for file in handin.files) and not member.alias.isascii():
+        return True
+    # A stranger whom the platform gives a user's id is someone who has left the course.
+    is_person = (same_ids and platform == "Canvas") or member.student.login or member.student.email
+    return handin.by_platform and not is_person
+
+
+def _is_called(own: Student, row: Student) -> bool:
+    """Whether a name in the download is made of nothing but the words of this student's."""
+    parts = [*re.split(r"[\s,._-]+", row.name), row.login, own.canvas_id]
+    spellings = {folded(text) for part in parts for text in (part, re.sub(NOT_ASCII, "", part))}
+    rest = folded(own.name)
+    for word in sorted(spellings - {""}, key=len, reverse=True):
+        rest = rest.replace(word, "")
+    return not rest or folded(own.name) in _names(row)
+
+
+def _has_id(own: Student, row: Student) -> bool:
+    return _id(own.canvas_id) in _ids(row)
 
 
 def enrolled_in(roster: Roster | None) -> Enrolled:
@@ -79,8 +160,11 @@ def enrolled_in(roster: Roster | None) -> Enrolled:
     return enrolled
 
 
-def finder(everyone: Sequence[Member]) -> Callable[[str], Member]:
-    """Look a student up by any name or id. Raises LookupError with the cause."""
+def finder(everyone: Sequence[Member]) -> Callable[[str], list[Member]]:
+    """Look up a student by any name or id, or a group's members by its name.
+
+    Raises LookupError with the cause.
+    """
     by_label = {member.label: member for member in everyone}
 
     @cache
@@ -92,18 +176,19 @@ def finder(everyone: Sequence[Member]) -> Callable[[str], Member]:
                 keys[key][member.label] = member
         return keys
 
-    def find(name: str) -> Member:
+    def find(name: str) -> list[Member]:
         if name in by_label:
-            return by_label[name]
+            return [by_label[name]]
         found = index().get(_id(name)) or index().get(folded(name) or name, {})
-        if len(found) > 1:
+        groups = {(id(one.handin), one.grouped and folded(one.alias)) for one in found.values()}
+        if len(found) > 1 and [alias for _, alias in groups] != [folded(name)]:
             raise LookupError(f"`{name}` could be {' or '.join(found)}")
         if not found:
             from difflib import get_close_matches
 
             close = get_close_matches(name, by_label, n=1)
             raise LookupError(f"no student `{name}`" + "".join(f". Is it `{c}`?" for c in close))
-        return next(iter(found.values()))
+        return list(found.values())
 
     return find
 
@@ -166,12 +251,18 @@ def _match(
     Keys = Callable[[Student], set[str]]
     rules: list[tuple[Keys, Keys]] = [
         (lambda one: {one.email.casefold()}, lambda row: {row.email.casefold()}),
+        (lambda one: {one.brightspace_id}, lambda row: {row.brightspace_id}),
+        (lambda one: {one.canvas_id}, lambda row: {row.canvas_id}),
+        (lambda one: {_id(one.login)}, _ids),
         (lambda one: {one.name}, lambda row: {row.login, row.id, row.name}),
         (lambda one: {_id(one.name)}, _ids),
+        (lambda one: {folded(one.name)}, _with_ids),
         (lambda one: {_id(one.name.removeprefix(prefix))}, _ids),
         (_names, _names),
         (lambda one: {folded(one.name.removeprefix(prefix))}, _names),
-        (lambda one: {_id(one.id)}, _ids),
+        (lambda one: _bare(COPY.sub("", one.name)), _known_as),
+        # Moodle's and Brightspace's numbers are their own, and could equal anyone's student id.
+        (lambda one: {_id(one.canvas_id or one.sis_id)}, _ids),
         (lambda one: set(map(_id, re.split(r"[\W_]+", one.name))), lambda row: {_id(row.id)}),
     ]
     if same_ids:
@@ -190,7 +281,8 @@ def _match(
         claims = defaultdict(list)
         for at, one in enumerate(found):
             keys = () if at in matches else own_keys(one)
-            if options := {row for key in keys for row in index.get(key, ())}:
+            options = {row for key in keys for row in index.get(key, ())}
+            if options := {row for row in options if not _contradicts(one, rows[row], found)}:
                 fits.setdefault(at, options)
                 if len(options) == 1 and not options & taken:
                     claims[min(options)].append(at)
@@ -204,14 +296,56 @@ def _known_as(row: Student) -> set[str]:
     return _ids(row) | _names(row)
 
 
+def _bare(name: str) -> set[str]:
+    return {_id(name)} | _names(Student(name))
+
+
+def _with_ids(row: Student) -> set[str]:
+    """Brightspace may put a username or student id beside the name."""
+    ids = [folded(id) for id in (row.login, row.sis_id) if id]
+    return {both for name in _names(row) for id in ids for both in (id + name, name + id)}
+
+
+def _contradicts(own: Student, row: Student, found: list[Student]) -> bool:
+    """Whether what the download says of someone rules out a row that one key fits."""
+    if own.login and row.login:
+        return _id(own.login) not in _ids(row)
+    if not (own.moodle_id and row.moodle_id):
+        return False
+    # A group's number can equal a participant's. Under anonymous marking all have one name.
+    if len(found) > 1 and own.name == found[0].name == found[-1].name:
+        return False
+    words = [{folded(word) for word in re.split(r"[\s,._-]+|\d+", s.name)} for s in (own, row)]
+    is_anonymous = re.fullmatch(r"(?i)participant\w?", own.name)
+    return not (is_anonymous or (words[0] & words[1]) - {""} or _names(own) & _names(row))
+
+
 def _merged(own: Student, row: Student) -> Student:
-    return Student(**{f: getattr(row, f) or getattr(own, f) for f in Student.__struct_fields__})
+    known = {field: value for field, value in structs.asdict(row).items() if value or value == 0}
+    known |= {"has_work": own.has_work or row.has_work, "moodle_id": row.moodle_id}
+    return structs.replace(own, **known)
 
 
-def _data_id(platform: Platform, student: Student, handin: Handin) -> str:
-    if platform in ("folder", "Gradescope"):
-        return handin.students[0].email or handin.students[0].name
-    return student.login or student.email
+def _data_ids(
+    platform: Platform, own: Student, student: Student, enrolled: bool, grouped: bool
+) -> tuple[str, ...]:
+    """A file's name counts only where the roster gives nothing better, or does not know it."""
+    if not enrolled:
+        plain = platform in ("folder", "Gradescope", "Blackboard")
+        given = own.login, own.email, *((own.name, COPY.sub("", own.name)) if plain else ())
+        return tuple(dict.fromkeys(filter(None, given)))
+    ids = _known_ids(student)
+    if platform == "folder" and not grouped:
+        stem = COPY.sub("", own.name)
+        # A file that is named by one of the student's ids shows which of them is in use.
+        is_id = _id(stem) in _ids(student) or (stem == student.name and len(ids) == 1)
+        ids = (stem, *ids, own.name) if is_id else (*ids, own.name, stem)
+    return tuple(dict.fromkeys((own.email or ids[0], *ids)))
+
+
+def _known_ids(row: Student) -> tuple[str, ...]:
+    ids = row.login, row.email, row.sis_id, row.email.partition("@")[0], row.name
+    return tuple(dict.fromkeys(filter(None, ids)))
 
 
 def _naming(present: list[tuple[str, Student]]) -> Callable[[Student], str]:

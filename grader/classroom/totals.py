@@ -4,21 +4,23 @@ from collections.abc import Callable
 
 from msgspec import structs
 
+from grader.class_result import Total
 from grader.classroom.assignment import Assignment
-from grader.classroom.decisions import overridden
+from grader.classroom.decisions import overridden, superseded
 from grader.classroom.enrolment import Work
 from grader.classroom.late import penalised
 from grader.exercise.record import Exercise
 from grader.intake.choose import Chosen
+from grader.intake.drafts import Unchosen
+from grader.intake.worksheet import number
 from grader.result import Result
 from grader.submission import Submission
 
 
 def runs(assignment: Assignment, work: Work) -> list[tuple[Exercise, Submission]]:
-    """The scripts to grade, each under the id that the student's own data is drawn from."""
-    student = work.member.data_id or work.member.label
+    """The scripts to grade."""
     return [
-        (part.exercise, structs.replace(choice.submission, student=student))
+        (part.exercise, choice.submission)
         for part, choice in zip(assignment.parts, work.choices, strict=True)
         if isinstance(choice, Chosen)
     ]
@@ -48,28 +50,44 @@ def marked(
                 diagnoses=(choice.note.id,) if choice.note.id else (),
                 notes=(choice.note,),
                 file=choice.file,
+                source=choice.source,
                 sandboxed=sandbox,
             )
         result = penalised(result, assignment.policy, work.days_late)
         if ruling := work.rulings.get(exercise.id):
             result = overridden(result, ruling.override)
         results.append(result)
+    if is_kept(work):
+        return tuple(superseded(result, work.member.student) for result in results)
     return tuple(results)
 
 
-def scales(assignment: Assignment) -> list[float]:
+def is_kept(work: Work) -> bool:
+    """Whether the platform's grade stands: an excusal, or one given to a student with no work.
+
+    A zero may be our own from an earlier upload, and is what such a student gets in any case.
+    """
+    student = work.member.student
+    absent = all(isinstance(c, Unchosen) and c.verdict == "missing" for c in work.choices)
+    scored = any(ruling.override.score is not None for ruling in work.rulings.values())
+    given = bool(student.grade.strip("-")) and number(student.grade) != 0
+    return student.excused or (absent and given and not scored)
+
+
+def scales(assignment: Assignment) -> tuple[float, ...]:
     """What one point of each exercise adds to the total."""
     whole = sum(part.weight for part in assignment.parts)
-    return [
+    return tuple(
         part.weight / (part.exercise.max_score or 1) * assignment.points / whole
         for part in assignment.parts
-    ]
+    )
 
 
-def total(assignment: Assignment, results: tuple[Result, ...]) -> float | None:
-    pairs = [
-        (r.score, scale) for r, scale in zip(results, scales(assignment), strict=True) if scale
-    ]
-    if any(score is None for score, _ in pairs):
-        return None
-    return round(sum((score or 0) * scale for score, scale in pairs), 4)
+def total(assignment: Assignment, work: Work, results: tuple[Result, ...]) -> Total:
+    """The one place where a total is worked out and rounded, so that no two reports differ."""
+    factors, kept = scales(assignment), is_kept(work)
+    counted = [(r.score, scale) for r, scale in zip(results, factors, strict=True) if scale]
+    points = number(work.member.student.grade) if kept else None
+    if all(score is not None for score, _ in counted):
+        points = round(round(sum((score or 0) * scale for score, scale in counted), 8), 2)
+    return Total(points, assignment.points, factors, kept)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from grader.errors import GraderError
+from grader.reports.ci_log import without_commands
 from grader.text import printable
 
 COMMANDS = {
@@ -66,11 +67,13 @@ class Commands(click.Group):
             ctx.exit(130)
         except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
-        except Exception:
+        except Exception as error:
             import traceback
 
             message = f"the grader failed. Please report this:\n{traceback.format_exc()}"
-        click.echo(f"Error: {printable(message)}", err=True)
+            if isinstance(error, UnicodeEncodeError) and sys.getfilesystemencoding() != "utf-8":
+                message = f"this locale cannot spell {error.object[:200]}. Set LC_ALL=C.UTF-8."
+        click.echo(without_commands(f"Error: {printable(message)}"), err=True)
         raise click.exceptions.Exit(2)
 
 

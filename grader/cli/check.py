@@ -9,6 +9,7 @@ import msgspec
 import grader
 from grader.cli.options import no_sandbox
 from grader.files import write_atomically
+from grader.reports.ci_log import without_commands
 from grader.result import exit_status
 from grader.student import progress
 
@@ -30,7 +31,12 @@ def check(
     if html and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
         raise grader.GraderError(f"{html}: the report would replace this file, which is not a page")
     result = grader.check(loaded, file, sandbox, student)
-    click.echo(msgspec.json.encode(result) if as_json else grader.render_text(result))
+    if as_json:
+        text = msgspec.json.encode(msgspec.structs.replace(result, figures=()))
+        # GitHub Actions obeys its older form of command, `##[warning]`, anywhere in a line.
+        click.echo(text.replace(b"##[", b"#\\u0023["))
+    else:
+        click.echo(without_commands(grader.render_text(result)))
     progress.record(Path(), result, loaded.path)
     if html:
         html.parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,6 @@
 """`grader grade`: a class's download in, its reports and gradebooks out."""
 
 import os
-import re
 import signal
 import sys
 from collections import Counter
@@ -15,9 +14,11 @@ import click
 from grader.classroom.assignment import Terms, load_assignment
 from grader.classroom.grade import Graded, Progress, grade_class
 from grader.cli.options import no_sandbox
-from grader.reports import github, gradebook, wording
+from grader.reports import github, uploads, wording
+from grader.reports.ci_log import in_github_actions, without_commands
+from grader.reports.states import STATES, tally
 from grader.reports.terminal import coloured, render_text, wrapped
-from grader.result import exit_status
+from grader.result import Result, exit_status
 from grader.text import clipped
 
 MOST_ROWS = 8
@@ -28,6 +29,18 @@ def _given(text: str) -> str:
     if not text:
         raise ValueError("it is empty")
     return text
+
+
+def _words(text: str) -> str:
+    """Under an ASCII locale, Python leaves an accented argument undecoded."""
+    try:
+        return text.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise ValueError("not UTF-8 text") from None
+
+
+def _name(text: str) -> str:
+    return _words(_given(text))
 
 
 def _path(text: str) -> Path:
@@ -41,14 +54,14 @@ def _path(text: str) -> Path:
 @click.option(
     "--roster",
     type=_path,
-    metavar="CSV",
-    help="A class list, Canvas gradebook or Moodle worksheet.",
+    metavar="FILE",
+    help="A class list as CSV or .xlsx, or the platform's gradebook or worksheet.",
 )
 @click.option("--overrides", type=_path, metavar="FILE", help="By default, DIR/overrides.yaml.")
 @click.option(
-    "--student", type=_given, metavar="ID", help="Take all of SUBMISSIONS as this student's work."
+    "--student", type=_name, metavar="ID", help="Take all of SUBMISSIONS as this student's work."
 )
-@click.option("--title", default="", help="The assignment's name in the gradebook.")
+@click.option("--title", type=_words, default="", help="The assignment's name in the gradebook.")
 @click.option(
     "--points", type=click.FloatRange(0.01, 10**6), metavar="N", help="Scale totals to be out of N."
 )
@@ -57,7 +70,11 @@ def _path(text: str) -> Path:
 @click.option("--late-penalty", default="", metavar="N%", help="Of the full marks, for each day.")
 @click.option("--late-cap", default="", metavar="N%", help="The most that lateness costs.")
 @click.option(
-    "--extension", multiple=True, metavar="STUDENT=TIME", help="A student's own deadline."
+    "--extension",
+    type=_words,
+    multiple=True,
+    metavar="STUDENT=TIME",
+    help="A student's own deadline.",
 )
 @click.option(
     "--jobs",
@@ -86,13 +103,11 @@ def grade(
     """Grade a class and write its reports.
 
     EXERCISE is an exercise, a folder of exercises or an assignment file. SUBMISSIONS is a folder
-    of files or of students' folders, or a download from Canvas, Moodle or Gradescope.
+    of files or of students' folders, or a download from Canvas, Moodle, Blackboard, Brightspace,
+    Gradescope or Autolab.
     """
     if unsplit := next((text for text in extension if "=" not in text), None):
         raise click.BadParameter(f"{unsplit!r} should be STUDENT=TIME", param_hint="--extension")
-    for option, value in {"student": student, "extension": " ".join(extension), **terms}.items():
-        if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
-            raise click.BadParameter("not UTF-8 text", param_hint=f"--{option.replace('_', '-')}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     extensions = {name.strip(): time for name, _, time in (e.rpartition("=") for e in extension)}
     assignment = load_assignment(exercise, Terms(extensions=extensions, **terms))
@@ -111,17 +126,22 @@ def grade(
         )
     feedback = [render_text(result) for result in graded.results] if student else []
     text = "\n\n".join([*feedback, *("\n".join(part) for part in _summary(graded, out) if part)])
-    if os.environ.get("GITHUB_ACTIONS") == "true":
+    if in_github_actions():
         root = submissions if submissions.is_dir() else submissions.parent
         workspace = Path(os.environ.get("GITHUB_WORKSPACE", "."))
         marks = github.annotations(graded.class_result, root, workspace)
-        text = "\n".join([github.without_commands(text), *marks])
+        text = "\n".join([without_commands(text), *marks])
     if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(step_summary, "a", encoding="utf-8") as file:
             file.write(github.step_summary(graded.class_result))
     click.echo(text)
-    status = exit_status({result.verdict for result in graded.results})
+    status = exit_status({result.verdict for result in _counted(graded)})
     sys.exit(0 if exit_zero and status == 1 else status)
+
+
+def _counted(graded: Graded) -> list[Result]:
+    standings = graded.class_result.standings
+    return [result for one in standings if not one.kept for result in one.results]
 
 
 @contextmanager
@@ -147,15 +167,18 @@ def _summary(graded: Graded, out: Path) -> Iterator[list[str]]:
     source = "" if whole.platform == "folder" else f" from {whole.platform}"
     totals = [one.total for one in whole.standings if one.total is not None]
     mean = wording.score(sum(totals) / len(totals) if totals else None, whole.max_total)
-    heading = f"{whole.title}: {size} student{'s' * (size != 1)}{source}, mean {mean}"
+    measure = "total" if size == 1 else "mean"
+    heading = f"{whole.title}: {size} student{'s' * (size != 1)}{source}, {measure} {mean}"
     yield [click.style(line, bold=True) for line in wrapped(heading, "")]
-    counts = Counter(result.verdict for result in results)
+    counts = tally(whole.standings)
     yield [
         f"  {counts[verdict]:{len(str(len(results)))}} {coloured(sign, verdict)}"
-        for verdict, (sign, _) in wording.VERDICTS.items()
+        for verdict, sign in STATES.items()
         if counts[verdict]
     ]
-    mistakes = Counter(r.diagnoses[0] for r in results if r.diagnoses and r.score is not None)
+    mistakes = Counter(
+        r.diagnoses[0] for r in results if r.diagnoses and r.score is not None and not r.reviewed
+    )
     if size > 1 and mistakes:
         common = ", ".join(f"{id} ({count})" for id, count in mistakes.most_common(3))
         yield wrapped(f"Commonest mistakes: {common}", "  ", first="")
@@ -168,7 +191,11 @@ def _summary(graded: Graded, out: Path) -> Iterator[list[str]]:
             return points
         return "no score" if points is None else wording.points(points)
 
-    waiting = [f"{who(r.student, r.exercise)}: {r.reason}" for r in results if r.score is None]
+    waiting = [
+        f"{who(r.student, r.exercise)}: {whole.reason(r)}"
+        for one in whole.standings
+        for r in one.waiting
+    ]
     yield _listed("No score until you decide, in overrides.yaml", waiting)
     refused = [f"{file.path} {file.reason}" for file in whole.files if file.outcome == "refused"]
     yield _listed("Refused", refused)
@@ -183,11 +210,11 @@ def _summary(graded: Graded, out: Path) -> Iterator[list[str]]:
     yield _listed("Reports that had been edited are kept as", list(map(str, graded.kept)))
     yield [
         click.style(line, fg="yellow")
-        for notice in whole.notices
+        for notice in (*whole.notices, *[uploads.MOODLE_ADVICE] * (whole.roster == "Moodle"))
         for line in wrapped(notice, "  ", first="! ")
     ]
-    names = ("grades.csv", "totals.csv", "canvas.csv", "moodle.csv")
-    books = [out / name for name in names if name in gradebook.reports(whole)]
+    names = ["grades.csv", *["totals.csv"] * whole.has_totals, *uploads.reports(whole)]
+    books = [out / name for name in names]
     yield [
         *([f"{graded.reused} unchanged since the last run."] if graded.reused else []),
         f"Class page  {click.format_filename(out / 'index.html')}",

@@ -149,13 +149,13 @@ def _build(text: str, path: Path, lines: dict[Key, int], problems: list[str]) ->
                 problems.append(
                     f"{where}: a backslash in double quotes is an escape. Use a `|` block."
                 )
-            if not event.style and is_prose:
-                end = event.end_mark
-                if _is_cut(event.value, rest := written[end.line][end.column :]):
-                    problems.append(
-                        f"{path}:{end.line + 1}: YAML drops `{rest.strip()[:40]}`, since `#` "
-                        "starts a comment. Put the text in quotes, or the comment on its own line."
-                    )
+            end: Any = event.end_mark
+            rest = written[end.line][end.column :] if is_prose and not event.style else ""
+            if rest and _is_cut(event.value, rest):
+                problems.append(
+                    f"{path}:{end.line + 1}: YAML drops `{rest.strip()[:40]}`, since `#` starts "
+                    "a comment. Put the text in quotes, or the comment on its own line."
+                )
         elif isinstance(event, yaml.SequenceStartEvent):
             nodes, value, unquoted = nodes + 1, [], ""
             while not isinstance(entry := next(events), yaml.SequenceEndEvent):

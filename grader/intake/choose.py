@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import get_args
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.class_result import Listed
-from grader.intake.drafts import Script, Unchosen, candidates, first_name
+from grader.intake.drafts import Draft, Unchosen, first_name, read_drafts
 from grader.intake.names import (
     SCRIPT,
     SUPPORT,
@@ -22,13 +23,15 @@ from grader.intake.narrowing import (
 )
 from grader.intake.targets import Target, home_of, named_for
 from grader.intake.tree import File, unzipped
-from grader.result import Note
+from grader.result import Note, Verdict
 from grader.submission import Submission
 from grader.text import clipped
 
 OTHER_FORMAT = re.compile(
     r"\.(pdf|docx?|odt|rtf|pages|html?|png|jpe?g|heic|rar|7z|tar|t?gz|xlsx?|m|r|rmd)\Z", re.I
 )
+FIXTURE = re.compile(rf"(?:^|/)(?:submissions/(?:{'|'.join(get_args(Verdict))})|sample-class)/")
+"""A repository may hold the exercise, and with it right answers that are not the student's."""
 HAND_IN = "Hand in the code as a .py file or a Jupyter notebook."
 
 
@@ -47,8 +50,14 @@ def choose(
     under, where nothing confirms that it is one student's.
     """
     try:
-        files = [file for file in unzipped(files) if not file.path.endswith("/")]
-        scripts = candidates(files, lambda file: named_for(file, targets))
+        files = [
+            structs.replace(file, ignored="one of an exercise's own examples")
+            if FIXTURE.search(file.name)
+            else file
+            for file in unzipped(files)
+            if not file.path.endswith("/")
+        ]
+        scripts = read_drafts(files, lambda file: named_for(file, targets))
     except OSError as error:
         note = Note("", f"The grader could not read {error.filename}: {error.strerror}.")
         listed = [Listed(file.path, "", "not graded", note.message) for file in files]
@@ -112,7 +121,7 @@ def listing(file: File, otherwise: str = "") -> Listed:
     return Listed(file.path, "", "not graded", otherwise or reason)
 
 
-def _picked(scripts: list[Script], goal: Target, picked: Mapping[str, str]) -> list[Script]:
+def _picked(scripts: list[Draft], goal: Target, picked: Mapping[str, str]) -> list[Draft]:
     name = picked[goal.id]
     found = [s for s in scripts if name == s.file.path]
     found = found or [s for s in scripts if name == s.file.name]
@@ -123,7 +132,7 @@ def _picked(scripts: list[Script], goal: Target, picked: Mapping[str, str]) -> l
     return found
 
 
-def _take(script: Script, goal: Target, fates: dict[str, Listed]) -> Chosen | Unchosen:
+def _take(script: Draft, goal: Target, fates: dict[str, Listed]) -> Chosen | Unchosen:
     path = script.file.path
     if isinstance(script.content, Unchosen):
         fates[path] = Listed(path, "", "not graded", script.content.note.message)
@@ -140,7 +149,7 @@ def _names(files: list[File]) -> str:
     return ", ".join(clipped(f.name if distinct else f.path, 120) for f in files[:8]) + more
 
 
-def _undecided(scripts: list[Script]) -> Unchosen:
+def _undecided(scripts: list[Draft]) -> Unchosen:
     message = f"Nothing says which file is the solution: {_names([s.file for s in scripts])}."
     faults = list(filter(None, map(fault, scripts)))[:3]
     step = "Your instructor will choose. Next time, name the file after the exercise."

@@ -26,9 +26,14 @@ class Unchosen(Struct, frozen=True):
     verdict: Verdict
     note: Note
     file: str = ""
+    source: str = ""
+    private: str = ""
+    """More of the reason, which names a classmate and so is for the instructor alone."""
 
 
-class Script(Struct, frozen=True):
+class Draft(Struct, frozen=True):
+    """One file that could be the solution, with its code or the reason that it has none."""
+
     file: File
     content: Submission | Unchosen
     imports: tuple[File, ...] = ()
@@ -38,7 +43,7 @@ class Script(Struct, frozen=True):
         return self.content.source if isinstance(self.content, Submission) else b""
 
 
-def candidates(files: list[File], is_named: Callable[[File], object]) -> list[Script]:
+def read_drafts(files: list[File], is_named: Callable[[File], object]) -> list[Draft]:
     """The scripts and notebooks or, if there are none, any plain text that looks like Python.
 
     Those named for an exercise are read first, in case the limits leave some out.
@@ -67,7 +72,7 @@ def first_name(file: File) -> str:
     return RESUBMITTED.sub("", top, 1) + slash + rest if file.version else file.name
 
 
-def _read(file: File, by_name: Mapping[str, File]) -> Script:
+def _read(file: File, by_name: Mapping[str, File]) -> Draft:
     folder, name = posixpath.split(file.name)
     imports = []
 
@@ -88,7 +93,7 @@ def _read(file: File, by_name: Mapping[str, File]) -> Script:
     except GraderError as error:
         message = f"{file.name}: {str(error).rstrip('.')}."
         if isinstance(error, EmptyFileError):
-            return Script(file, Unchosen("missing", Note("empty-file", message), file.name))
+            return Draft(file, Unchosen("missing", Note("empty-file", message), file.name))
         note = Note("unreadable-file", message)
-        return Script(file, Unchosen("error", note, file.name), tuple(imports))
-    return Script(file, structs.replace(submission, file=file.name), tuple(imports))
+        return Draft(file, Unchosen("error", note, file.name), tuple(imports))
+    return Draft(file, structs.replace(submission, file=file.name), tuple(imports))

@@ -2,31 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from datetime import datetime
 
 from msgspec import Struct, structs
 
 from grader.class_result import Platform, Student
-from grader.intake import metadata
+from grader.errors import GraderError
+from grader.intake import metadata, platforms
 from grader.intake.names import GROUPING, SCRIPT, is_own_name, name_pattern, stem
+from grader.intake.platforms import GRADESCOPE, Enrolled, Upload, platform_of
 from grader.intake.tree import MOST_ZIP_DEPTH, File, is_zip, unzipped
 
-CANVAS = re.compile(
-    r"(?:(?P<late_anonymous>LATE_)?(?P<anonymous>anon_[a-z0-9]+)"
-    r"|(?P<name>.*?)_(?P<late>LATE_)?(?P<id>\d+))"
-    r"_(?:(?P<version>\d{1,18})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))",
-    re.IGNORECASE | re.DOTALL,
-)
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
-GRADESCOPE = re.compile(r"submission_\d+")
 CLASS_FOLDER = re.compile(r"submissions|students|class\b|download|export", re.IGNORECASE)
 MOST_GROUPS = 20
 """More zips than this side by side are students' own, and are not searched for a class."""
 MOST_GROUP_DEPTH = 3
-
-Enrolled = Callable[[str], bool]
-"""Whether the roster has a student of this name."""
+MOST_RECEIPT = 2**20
 
 
 class Handin(Struct, frozen=True):
@@ -38,6 +31,10 @@ class Handin(Struct, frozen=True):
     """Marked late by Canvas, which does not say by how much."""
     doubtful: bool = False
     """A loose file that is not code: a student's only if the roster has its name."""
+    by_platform: bool = False
+    """Whether the platform named it, and it was not added to the download by hand."""
+    earlier: tuple[File, ...] = ()
+    """The files of attempts that a later one replaced."""
 
 
 class Download(Struct, frozen=True):
@@ -45,6 +42,8 @@ class Download(Struct, frozen=True):
     handins: list[Handin]
     strays: list[File]
     """Nobody's files."""
+    title: str = ""
+    """The assignment's name on the platform, if the download gives it."""
 
 
 def recognise(files: list[File], exercises: Mapping[str, str], enrolled: Enrolled) -> Download:
@@ -58,25 +57,18 @@ def recognise(files: list[File], exercises: Mapping[str, str], enrolled: Enrolle
     units = _units(files)
     strays += [file for file in files if file.ignored and "/" not in file.name]
     platform = _platform(units)
-    handins: list[Handin] = []
-    if platform == "Canvas":
-        handins += _canvas(units)
-    elif platform == "Moodle":
-        handins += _moodle(units)
-    elif platform == "Gradescope":
+    uploads = platforms.uploads(platform, units, enrolled, lambda top: _receipt(units[top][0]))
+    handins = list(_uploaded(uploads, units))
+    if platform == "Gradescope":
         handins += _gradescope(units, strays)
+    titles = {upload.assignment for upload in uploads.values() if platform == "Blackboard"}
     # What the platform did not name was added by hand, such as a file that came by email.
-    handins += _plain(units)
-    return Download(platform, handins, strays)
-
-
-def canvas_people(names: Collection[str]) -> set[str]:
-    """The ids in those names that Canvas can hardly have failed to write."""
-    named = filter(None, map(CANVAS.fullmatch, names))
-    uploads = {
-        found["version"]: found["id"] for found in named if not is_own_name(found["name"] or "", ())
-    }
-    return {id for upload, id in uploads.items() if len(id or "") > 2 and len(upload or "") > 3}
+    for handin in _plain(units):
+        if platform == "Brightspace" and handin.doubtful and handin.files[0].name == "index.html":
+            strays.append(structs.replace(handin.files[0], ignored="Brightspace's list of files"))
+        else:
+            handins.append(handin)
+    return Download(platform, handins, strays, titles.pop() if len(titles) == 1 else "")
 
 
 def _escapes(file: File) -> bool:
@@ -154,7 +146,7 @@ def _ungrouped(
         zipped = unit[0].name == top and is_zip(unit[0])
         if (unit[0].name == top and not zipped) or (top in exercises and len(exercises) > 1):
             continue
-        if any(form.fullmatch(top) for form in (CANVAS, MOODLE, GRADESCOPE)) or enrolled(owner):
+        if platform_of(top) or GRADESCOPE.fullmatch(top) or enrolled(owner):
             continue
         if zipped and (few_zips or grouping):
             with suppress(OSError):  # reported when the student's files are read
@@ -175,9 +167,8 @@ def _ungrouped(
             if _is_work(name, inner[name])
         }
         known = set(filter(enrolled, names))
-        moodle = {found["id"] for name in inner if (found := MOODLE.fullmatch(name))}
         if (
-            max(len(known), len(moodle), len(canvas_people(inner))) > (0 if grouping else 1)
+            max(len(known), platforms.people_in(inner)) > (0 if grouping else 1)
             or (known and known == names and known.isdisjoint(beside))
             or metadata.NAME in inner
             or (twin and _is_class(owner, inner, exercises))
@@ -206,7 +197,7 @@ def _student_first(file: File, exercises: Mapping[str, str]) -> File:
         student, inner, below = rest.partition("/")
         name = f"{student}/{top}/{below}" if inner else f"{stem(student)}/{top}/{student}"
         return structs.replace(file, name=name) if inner or SCRIPT.search(rest) else file
-    if slash or not SCRIPT.search(top) or CANVAS.fullmatch(top) or MOODLE.fullmatch(top):
+    if slash or not SCRIPT.search(top) or platform_of(top):
         return file
     student, word = _loose_owner(top, exercises)
     # The assignment's `file` is matched whole, so a folder must say which exercise this is for.
@@ -217,43 +208,39 @@ def _student_first(file: File, exercises: Mapping[str, str]) -> File:
 def _platform(units: dict[str, list[File]]) -> Platform:
     if any(map(GRADESCOPE.fullmatch, units)) and metadata.NAME in units:
         return "Gradescope"
-    if any("_assignsubmission_" in top and MOODLE.fullmatch(top) for top in units):
-        return "Moodle"
-    named = [found for top in units if (found := CANVAS.fullmatch(top))]
-    people = {found.group("name", "id", "anonymous") for found in named}
-    uploads = {found.group("id", "anonymous", "version") for found in named}
-    # `ada_2026_01_hw.py` and `hw_1_2_ada.py` fit the pattern, but their numbers tell nobody apart.
-    if len(people) > len({person[1:] for person in people}) or len(uploads) == 1 < len(named):
-        return "folder"
-    others = sum(_is_work(top, units[top]) and not CANVAS.fullmatch(top) for top in units)
-    return "Canvas" if len(named) > others or len(canvas_people(units)) > 1 else "folder"
+    work = sum(bool(platform_of(top)) or _is_work(top, unit) for top, unit in units.items())
+    return platforms.named_by(units, work)
 
 
-def _canvas(units: dict[str, list[File]]) -> Iterator[Handin]:
-    files: dict[Student, list[File]] = defaultdict(list)
-    marks: dict[Student, list[tuple[int, bool]]] = defaultdict(list)
-    for top in list(units):
-        if found := CANVAS.fullmatch(top):
-            person = found["anonymous"] or found["name"] or found["id"]
-            student = Student(person, canvas_id=found["id"] or "")
-            name, version = found["file"] or found["entry"], int(found["version"] or 0)
+def _receipt(file: File) -> str:
+    with suppress(GraderError, OSError):  # the file names say enough without it
+        if file.size <= MOST_RECEIPT and not file.refused:
+            return file.read()[:1000].decode(errors="replace")
+    return ""
+
+
+def _uploaded(uploads: Mapping[str, Upload], units: dict[str, list[File]]) -> Iterator[Handin]:
+    """Take what the platform named out of `units`, as each student's last attempt."""
+    tops: dict[Student, list[str]] = defaultdict(list)
+    for top, upload in uploads.items():
+        tops[upload.student].append(top)
+    for student, own in tops.items():
+        in_order = sorted((uploads[top] for top in own), key=lambda one: (one.attempt, one.version))
+        last = {upload.assignment: upload.attempt for upload in in_order}
+        files, earlier = [], []
+        for top in own:
+            upload = uploads[top]
             for file in units.pop(top):
-                inner = name + file.name.removeprefix(top)
-                files[student].append(structs.replace(file, name=inner, version=version))
-            marks[student].append((version, bool(found["late"] or found["late_anonymous"])))
-    for student in files:
-        yield Handin([student], files[student], late=max(marks[student])[1])
-
-
-def _moodle(units: dict[str, list[File]]) -> Iterator[Handin]:
-    files: dict[Student, list[File]] = defaultdict(list)
-    for top in list(units):
-        if found := MOODLE.fullmatch(top):
-            for file in units.pop(top):
-                name = (found["file"] + file.name.removeprefix(top)).lstrip("/")
-                student = Student(found["name"], moodle_id=found["id"])
-                files[student].append(structs.replace(file, name=name))
-    return (Handin([student], files[student]) for student in files)
+                name = (upload.file + file.name.removeprefix(top)).lstrip("/")
+                if not upload.file and file.name == top:
+                    files.append(structs.replace(file, ignored="the platform's receipt"))
+                elif upload.attempt == last[upload.assignment]:
+                    files.append(structs.replace(file, name=name, version=upload.version))
+                else:
+                    earlier.append(structs.replace(file, name=name))
+        if isinstance(time := in_order[-1].attempt, datetime):
+            student = structs.replace(student, submitted=time, has_work=True)
+        yield Handin([student], files, in_order[-1].late, by_platform=True, earlier=tuple(earlier))
 
 
 def _gradescope(units: dict[str, list[File]], strays: list[File]) -> Iterator[Handin]:
@@ -272,7 +259,7 @@ def _gradescope(units: dict[str, list[File]], strays: list[File]) -> Iterator[Ha
         named = {(one.name, one.id, one.email): one for one in submitters[folder]}
         if students := [one for key, one in named.items() if key not in seen]:
             seen |= named.keys()
-            yield Handin(students, files)
+            yield Handin(students, files, by_platform=True)
         else:
             strays += [structs.replace(f, ignored="replaced by a later submission") for f in files]
 

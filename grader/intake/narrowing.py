@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from grader.intake.drafts import Script, Unchosen, first_name
+from grader.intake.drafts import Draft, Unchosen, first_name
 from grader.intake.names import (
     GROUPING,
     SCRIPT,
@@ -21,40 +21,38 @@ from grader.submission import Submission
 
 CODE_ZIP = re.compile(r"(?:^|/)(?!data)[^/]*\.zip\Z", re.IGNORECASE)
 
-Test = Callable[[Script], object]
+Test = Callable[[Draft], object]
 
 
-def fault(script: Script) -> str:
+def fault(script: Draft) -> str:
     """Why a file that is not empty cannot be read."""
     found = script.content
     return found.note.message if isinstance(found, Unchosen) and found.verdict == "error" else ""
 
 
-def refused_code(files: list[File]) -> list[Script]:
+def refused_code(files: list[File]) -> list[Draft]:
     return [
-        Script(file, Unchosen("error", Note("unreadable-file", f"{file.name} {file.refused}.")))
+        Draft(file, Unchosen("error", Note("unreadable-file", f"{file.name} {file.refused}.")))
         for file in files
         if file.refused and (SCRIPT.search(file.name) or CODE_ZIP.search(file.name))
     ]
 
 
-def is_blank(script: Script, goal: Target) -> bool:
+def is_blank(script: Draft, goal: Target) -> bool:
     return not fault(script) and set(code_lines(script.code)) <= goal.starter
 
 
-def _has_clues(script: Script, goal: Target) -> bool:
+def _has_clues(script: Draft, goal: Target) -> bool:
     code = b"".join(code_lines(script.code))
     return any(clue in code for clue in goal.clues)
 
 
-def _is_replaced(script: Script, scripts: list[Script]) -> bool:
+def _is_replaced(script: Draft, scripts: list[Draft]) -> bool:
     name, version = first_name(script.file), script.file.version
     return any(s.file.version > version and first_name(s.file) == name for s in scripts)
 
 
-def spare_work(
-    scripts: list[Script], taken: list[Script], targets: Sequence[Target]
-) -> list[Script]:
+def spare_work(scripts: list[Draft], taken: list[Draft], targets: Sequence[Target]) -> list[Draft]:
     """The work that no exercise has taken."""
     answers = {_answer(script) for script in taken if script.code}
     return [
@@ -65,7 +63,7 @@ def spare_work(
     ]
 
 
-def _sifted(scripts: list[Script], *tests: Test) -> list[Script]:
+def _sifted(scripts: list[Draft], *tests: Test) -> list[Draft]:
     """Apply each test in turn, unless it would leave no script."""
     for test in tests:
         if len(scripts) > 1:
@@ -73,7 +71,7 @@ def _sifted(scripts: list[Script], *tests: Test) -> list[Script]:
     return scripts
 
 
-def _current(scripts: list[Script]) -> list[Script]:
+def _current(scripts: list[Draft]) -> list[Draft]:
     return _sifted(
         scripts,
         lambda script: not _is_replaced(script, scripts),
@@ -81,7 +79,7 @@ def _current(scripts: list[Script]) -> list[Script]:
     )
 
 
-def _best_named(scripts: list[Script], goal: Target) -> list[Script]:
+def _best_named(scripts: list[Draft], goal: Target) -> list[Draft]:
     """Those left by their names, and later uploads, which no name outranks."""
     best = _sifted(scripts, lambda script: asked_for(script.file, goal))
     best = _sifted(
@@ -95,7 +93,7 @@ def _called(word: str) -> Test:
     return lambda script: name_pattern(word).search(stem(script.file.name))
 
 
-def unbeaten(unread: list[Script], best: list[Script], goal: Target) -> list[Script]:
+def unbeaten(unread: list[Draft], best: list[Draft], goal: Target) -> list[Draft]:
     """The unreadable files that could be the solution instead. Only their names can tell."""
     unread = [script for script in unread if script not in best]
     if unread and any(_has_clues(s, goal) and not is_blank(s, goal) for s in best):
@@ -103,18 +101,18 @@ def unbeaten(unread: list[Script], best: list[Script], goal: Target) -> list[Scr
     return unread
 
 
-def narrow(scripts: list[Script], goal: Target) -> list[Script]:
+def narrow(scripts: list[Draft], goal: Target) -> list[Draft]:
     """The scripts that neither content nor name sets aside."""
     if len(scripts) < 2:
         return scripts
 
-    def stands_alone(script: Script) -> object:
+    def stands_alone(script: Draft) -> object:
         """Whether it is the answer even if imported, as by a script that draws its plot."""
         named = named_for(script.file, [goal]) or _called("solution")(script)
         kept = goal.starter.intersection(code_lines(script.code))
         return named and (b"print(" in script.code or any(x.startswith(b"def") for x in kept))
 
-    def likely(scripts: list[Script]) -> list[Script]:
+    def likely(scripts: list[Draft]) -> list[Draft]:
         return _sifted(
             scripts,
             lambda script: script.code,
@@ -134,7 +132,7 @@ def narrow(scripts: list[Script], goal: Target) -> list[Script]:
     return list(reversed(answers.values()))
 
 
-def _answer(script: Script) -> tuple[bytes, ...]:
+def _answer(script: Draft) -> tuple[bytes, ...]:
     modules = script.content.modules if isinstance(script.content, Submission) else {}
     cells = script.content.cells if isinstance(script.content, Submission) else ()
     python = "\n".join(cell.code for cell in cells).encode() if cells else script.code
@@ -143,7 +141,7 @@ def _answer(script: Script) -> tuple[bytes, ...]:
     return (*code, *modules.values())
 
 
-def crowd_in(folder: str, scripts: list[Script], goal: Target, files: list[File]) -> list[str]:
+def crowd_in(folder: str, scripts: list[Draft], goal: Target, files: list[File]) -> list[str]:
     """The names inside a folder that seems to hold several students' answers."""
     if not folder or len(scripts) < 2 or any(file.name == ".git" for file in files):
         return []

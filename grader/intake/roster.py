@@ -1,16 +1,18 @@
-"""The class list: a plain CSV, Canvas's gradebook, or Moodle's grading worksheet."""
+"""The class list: a plain table, or the gradebook or worksheet that a platform exports."""
 
 import re
 from collections.abc import Sequence
 from datetime import datetime, time
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.class_result import Platform, Sheet, Student
 from grader.errors import GraderError
+from grader.intake import worksheet
 from grader.intake.dates import read_time
 from grader.intake.names import folded
+from grader.intake.worksheet import number
 from grader.table import Table, read_table
 
 HEADINGS = {
@@ -19,56 +21,129 @@ HEADINGS = {
     "first": "firstname first givenname forename vorname prenom voornaam",
     "last": "lastname last surname familyname nachname nomdefamille apellido apellidos cognome "
     "sobrenome achternaam",
-    "id": "id studentid userid sid idnumber studentnumber studentno identifier matrikelnummer",
+    "id": "id studentid userid sid idnumber studentnumber studentno identifier matrikelnummer "
+    "orgdefinedid",
     "sis_id": "sisuserid",
-    "login": "sisloginid login loginid username user netid github githubusername benutzername",
+    "canvas_id": "canvasuserid canvasid",
+    "brightspace_id": "brightspaceid",
+    "login": "sisloginid login loginid username user netid github githubusername benutzername "
+    "nombredeusuario nomdutilisateur nomedeusuario gebruikersnaam",
     "email": "email emailaddress studentemail mail emailadresse courriel correo correoelectronico",
     "section": "section",
-    "submitted": "submitted submittedat submissiontime",
-    "extension": "extension deadline due",
+    "group": "group groupname team teamname",
+    "submitted": "submitted submittedat submittedon submissiontime submissiondate datesubmitted "
+    "timesubmitted",
 }
-IDENTIFYING = ("name", "last", "id", "sis_id", "login", "email")
-NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-PARTICIPANT = re.compile(r"[^\d@]+(\d+)")
-EXTENDED = re.compile(r"(?: - |\n|: |：)((?:(?! - |: ).){0,80}\d{4}.{0,40}\d:\d\d.*)")
-"""The only date in Moodle's status is an extension's, after a label in the user's language."""
+IDENTIFYING = ("name", "last", "id", "sis_id", "canvas_id", "login", "email")
+DEADLINE = re.compile(r"\bexten[sd]|deadline|\bdue(?:date)?\b", re.IGNORECASE)
+DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d[-/.]\d\d?[-/.]\d{4}|\d.*\d{4}.*\d:\d\d")
+
+GRADE_COLUMNS: dict[Platform, re.Pattern[str]] = {
+    "Canvas": re.compile(r"(?P<title>.*) \(\d+\)"),
+    "Blackboard": re.compile(
+        r"(?P<title>.*) \[[^\]:]*: ?(?P<most>\d[\d.,]*)(?! ?(?:\d|Percent|Letter|Text|Complete))"
+        r"(?: [^\]]*)?\] ?\|\d+"
+    ),
+    "Brightspace": re.compile(r"(?P<title>.*) Points Grade <\w+ MaxPoints:(?P<most>[\d.,]+).*>"),
+}
+"""The heading of a column that takes a number of points."""
+OTHER_GRADES = re.compile(r".* (?:\(\d+\)|\[.*\] ?\|\d+|<.*>|Points Grade)")
+AWAITING = re.compile(r"needs (?:grading|marking)", re.IGNORECASE)
+"""Blackboard's grade for work that is handed in."""
 
 
 class Roster(Struct, frozen=True):
     students: list[Student]
     platform: Platform = "folder"
-    """The platform whose own ids these are."""
+    """The platform that exported it."""
     sheet: Sheet | None = None
+    columns: tuple[str, ...] = ()
+    """The titles of its columns that take points."""
+    unread_dates: tuple[str, ...] = ()
+    """The headings of columns that hold dates, and were taken for nothing."""
 
 
-def read_roster(path: Path, title: str, timed: bool) -> Roster:
-    """Read a roster. `title` finds Canvas's column, and times are read only if `timed`."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise GraderError(f'{path}: a workbook. Save it as CSV (in Excel, "CSV UTF-8").')
+def read_roster(path: Path, titles: Sequence[str], timed: bool, chosen: bool = False) -> Roster:
+    """Read a roster. Grades go in the column of one of `titles`.
+
+    Unless the instructor has `chosen` the title, a lone empty column may stand in for it. Times are
+    read only if `timed`.
+    """
     table = read_table(path, _is_header, "a column such as name, id, username or email")
     columns = _columns(table.header)
-    worksheet = _worksheet(table)
     headings = set(map(folded, table.header))
     points = next((r for r in table.rows.values() if "pointspossible" in map(folded, r[:2])), None)
-    canvas = {"id", "section"} <= headings and bool(points or "sisloginid" in headings)
-    sheet = None
-    if worksheet:
-        columns, sheet = worksheet
+    platform: Platform = "folder"
+    sheet, titled = None, {}
+    if "endoflineindicator" in headings:
+        platform = "Brightspace"
+    elif "login" in columns and any(re.search(r"\] ?\|\d+$", name) for name in table.header):
+        platform = "Blackboard"
+    elif found := worksheet.find_columns(table):
+        platform, sheet = "Moodle", found[1]
+        columns = found[0] | {field: at for field, at in columns.items() if field == "login"}
     elif "gradecanbechanged" in headings:
         raise GraderError(
             f"{path}: cannot find the grades in this Moodle worksheet. It needs a maximum grade in "
             "points, and its columns in the order that they were downloaded in."
         )
-    elif not any(field in columns for field in IDENTIFYING):
+    elif {"id", "section"} <= headings and (points or "sisloginid" in headings):
+        platform = "Canvas"
+    if not any(field in columns for field in IDENTIFYING):
         raise GraderError(f"{path}: found no column such as name, id, username or email")
-    elif canvas and (sheet := _canvas_column(path, table, title, points)):
-        columns["grade"] = sheet.grade
-    platform: Platform = "Moodle" if worksheet else "Canvas" if canvas else "folder"
-    lines = {
-        line: _student(f"{path}:{line}", row, columns, timed, platform)
-        for line, row in table.rows.items()
-        if row != table.header and _is_student(row, columns, platform)
+    if form := GRADE_COLUMNS.get(platform):
+        titled = {at: fit for at, name in enumerate(table.header) if (fit := form.fullmatch(name))}
+        if (at := _grade_column(table, titled, titles, chosen or platform == "Canvas")) is not None:
+            most = points[at] if points else titled[at].groupdict().get("most")
+            if most is not None and not number(most):
+                raise GraderError(f"{path}: the points for {titled[at]['title']} are not above 0")
+            key, columns["grade"] = columns.get("login", 0), at
+            sheet = Sheet(platform, table.verbatim[0], [], at, number(most or ""), key=key)
+    spare = {
+        at: heading
+        for at, heading in enumerate(table.header)
+        if at not in columns.values() and not OTHER_GRADES.fullmatch(heading)
+        if timed and platform != "Moodle"
     }
+    deadlines = [at for at, heading in spare.items() if DEADLINE.search(heading.replace("_", " "))]
+    lines = {}
+    for line, row in table.rows.items():
+        if row != table.header and _is_student(row, columns, platform):
+            try:
+                one = _student(row, columns, platform)
+                if timed:
+                    one = _timed(one, table.header, row, columns, deadlines, platform)
+            except ValueError as error:
+                raise GraderError(f"{path}:{line}: {error}") from None
+            lines[line] = one
+    _check_distinct(path, lines)
+    unread = (
+        heading
+        for at, heading in spare.items()
+        if at not in deadlines and not re.search("access|birth|enrol", heading, re.IGNORECASE)
+        if any(DATE.search(row[at][:80]) for row in table.rows.values())
+    )
+    names = tuple(fit["title"] for fit in titled.values())
+    return Roster(list(dict.fromkeys(lines.values())), platform, sheet, names, tuple(unread))
+
+
+def _grade_column(
+    table: Table, titled: dict[int, re.Match[str]], titles: Sequence[str], by_title: bool
+) -> int | None:
+    for title in filter(None, map(folded, titles)):
+        named = [
+            at for at, fit in titled.items() if title in (folded(fit["title"]), folded(fit[0]))
+        ]
+        if named:
+            return named[0] if len(named) == 1 else None
+    # Blackboard and Brightspace export the columns that were asked for, and Canvas all of them.
+    if not by_title and len(titled) == 1:
+        (at,) = titled
+        return at if all(number(row[at]) is None for row in table.rows.values()) else None
+    return None
+
+
+def _check_distinct(path: Path, lines: dict[int, Student]) -> None:
     if not lines:
         raise GraderError(f"{path}: lists no students")
     first_lines: dict[tuple[str, ...], int] = {}
@@ -76,7 +151,6 @@ def read_roster(path: Path, title: str, timed: bool) -> Roster:
         key = (one.id,) if one.id else (one.login, one.email, one.name)
         if (first := first_lines.setdefault(key, line)) != line and lines[first] != one:
             raise GraderError(f"{path}:{line}: {one.id or one.name} is also on line {first}")
-    return Roster(list(dict.fromkeys(lines.values())), platform, sheet)
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
@@ -89,6 +163,8 @@ def _columns(header: Sequence[str]) -> dict[str, int]:
         columns.setdefault("login", found.index("student"))
     if "first" in columns and "last" not in columns and "name" in columns:
         columns["last"] = columns.pop("name")  # German and French lists: Vorname and Name
+    if "last" in columns and "first" not in columns and "name" in columns:
+        columns["first"] = columns.pop("name")  # Spanish and Italian ones: Apellidos and Nombre
     return columns
 
 
@@ -102,97 +178,68 @@ def _is_student(row: list[str], columns: dict[str, int], platform: Platform) -> 
     cells = {field: folded(row[columns[field]]) for field in IDENTIFYING if field in columns}
     if platform == "Canvas":
         return bool(cells["id"]) and cells.get("name") not in ("studenttest", "teststudent")
-    return bool(PARTICIPANT.fullmatch(row[0])) if platform == "Moodle" else any(cells.values())
+    if platform == "Moodle":
+        return bool(worksheet.PARTICIPANT.fullmatch(row[0]))
+    return any(cells.values())
 
 
-def _student(
-    where: str, row: list[str], columns: dict[str, int], timed: bool, platform: Platform
-) -> Student:
+def _student(row: list[str], columns: dict[str, int], platform: Platform) -> Student:
+    """Raises ValueError with the cause."""
     cells = dict.fromkeys((*HEADINGS, "grade"), "") | {
         field: " ".join(row[at].split()) for field, at in columns.items()
     }
-    id = re.sub(r"^(\d+)[.,]0+$", r"\1", cells["id"])
-    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", id, re.IGNORECASE):
-        raise GraderError(f"{where}: the id {id} was rounded by a spreadsheet. Save it as text.")
-
-    if platform == "Moodle":
-        extended = EXTENDED.search(row[columns["extension"]]) if cells["extension"] else None
-        cells["extension"] = extended[1].strip(" -") if extended else ""
-
-    def when(field: str, otherwise: time) -> datetime | None:
-        try:
-            return read_time(cells[field], otherwise) if timed and cells[field].strip("-") else None
-        except ValueError as error:
-            raise GraderError(f"{where}: {error}") from None
-
-    name = cells["name"] or f"{cells['first']} {cells['last']}".strip()
-    return Student(
-        name or cells["login"] or id or cells["email"] or cells["sis_id"],
+    for field in ("id", "sis_id", "canvas_id", "brightspace_id", "login"):
+        cell = cells[field].removeprefix("#") if platform == "Brightspace" else cells[field]
+        cells[field] = re.sub(r"^(\d+)[.,]0+$", r"\1", cell)
+        if re.fullmatch(r"\d([.,]\d+)?E\+\d+", cell, re.IGNORECASE) and (
+            field == "id" or platform != "Canvas"
+        ):
+            raise ValueError(f"the id {cell} was rounded by a spreadsheet. Save it as text.")
+    id, name = cells["id"], cells["name"] or f"{cells['first']} {cells['last']}".strip()
+    awaiting = bool(AWAITING.fullmatch(cells["grade"]))
+    student = Student(
+        name or cells["login"] or id or cells["email"] or cells["sis_id"] or cells["canvas_id"],
         login=cells["login"],
         email=cells["email"],
-        sis_id=cells["sis_id"] or (id if platform == "folder" else ""),
-        canvas_id=id if platform == "Canvas" else "",
-        moodle_id=re.sub(r"\D", "", id) if platform == "Moodle" else "",
+        sis_id=cells["sis_id"] or ("" if platform in ("Canvas", "Moodle") else id),
+        canvas_id=id if platform == "Canvas" else cells["canvas_id"],
+        brightspace_id=cells["brightspace_id"],
         section=cells["section"],
-        # A date alone is read in the student's favour.
-        submitted=when("submitted", time.min),
-        extension=when("extension", time(23, 59, 59)),
-        has_work=platform == "Moodle" and bool(cells["submitted"].strip("-")),
-        grade=cells["grade"],
+        groups=(cells["group"],) if cells["group"] else (),
+        has_work=awaiting,
+        grade="" if awaiting or cells["grade"].lower() == "in progress" else cells["grade"],
+    )
+    if platform != "Moodle":
+        return student
+    return structs.replace(
+        student,
+        moodle_id=re.sub(r"\D", "", id),
+        groups=worksheet.groups(row, columns),
+        has_work=bool(cells["submitted"].strip("-")),
     )
 
 
-def _number(cell: str) -> float | None:
-    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
+def _timed(
+    student: Student,
+    header: list[str],
+    row: list[str],
+    columns: dict[str, int],
+    deadlines: list[int],
+    platform: Platform,
+) -> Student:
+    """Add the row's times, reading a date alone in the student's favour."""
 
+    def when(cell: str, otherwise: time) -> datetime | None:
+        is_blank = folded(cell) in ("", "na", "no", "none")
+        return None if is_blank else read_time(" ".join(cell.split()), otherwise)
 
-def _canvas_column(path: Path, table: Table, title: str, points: list[str] | None) -> Sheet | None:
-    named = [
-        at
-        for at, heading in enumerate(table.header)
-        if (found := re.fullmatch(r"(.*) \(\d+\)", heading))
-        and folded(title) in (folded(found[1]), folded(heading))
-    ]
-    if len(named) != 1:
-        return None
-    if points and _number(points[named[0]]) is None:
-        raise GraderError(f"{path}: the points possible for {title} are not a number")
-    return Sheet(
-        "Canvas", table.header, [], named[0], _number(points[named[0]]) if points else None
+    own, most = [row[at] for at in deadlines], None
+    if platform == "Moodle":
+        extension, most = worksheet.lateness(header, row, columns)
+        own = [extension]
+    return structs.replace(
+        student,
+        submitted=when(row[columns["submitted"]], time.min) if "submitted" in columns else None,
+        extensions=tuple(filter(None, (when(cell, time(23, 59, 59)) for cell in own))),
+        most_days_late=most,
     )
-
-
-def _worksheet(table: Table) -> tuple[dict[str, int], Sheet] | None:
-    """Moodle translates the headings but keeps their order, so columns are found by content."""
-    rows = [row for row in table.rows.values() if PARTICIPANT.fullmatch(row[0])]
-    if len(table.header) < 6 or len(rows) * 2 <= len(table.rows):
-        return None
-    cells = [set(column) for column in zip(*rows, strict=True)]
-    maxima = [
-        at
-        for at in range(2, len(cells) - 1)
-        if len(cells[at]) == 1 and _number(rows[0][at])
-        if all(not cell or NUMBER.fullmatch(cell) for cell in cells[at - 1])
-    ]
-    times = [
-        at
-        for at in range(maxima[-1] + 1 if maxima else len(cells), len(cells))
-        if re.search("[(（]", table.header[at])
-        or all(re.fullmatch(r"-|.*\d{4}.*\d:\d\d.*", cell) for cell in cells[at])
-    ]
-    if not times:
-        return None
-    most = maxima[-1]
-    columns = {"id": 0, "grade": most - 1}
-    if most > 3:  # anonymous marking leaves the name out
-        columns["name"] = 1
-    if emails := [at for at in range(1, most) if "@" in rows[0][at]]:
-        columns["email"] = emails[-1]
-    if "login" in (known := _columns(table.header)):
-        columns["login"] = known["login"]
-    if statuses := [at for at in range(1, most) if any(map(EXTENDED.search, cells[at]))]:
-        columns["extension"] = statuses[0]
-    if len(times) > 1 or "submission" in table.header[times[0]]:
-        columns["submitted"] = times[0]
-    feedback = times[-1] + 1 if times[-1] + 1 < len(cells) else None
-    return columns, Sheet("Moodle", table.header, rows, most - 1, _number(rows[0][most]), feedback)

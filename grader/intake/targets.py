@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from grader.intake.drafts import Script, first_name
+from grader.intake.drafts import Draft, first_name
 from grader.intake.names import name_pattern, stem
 from grader.intake.tree import File
 
@@ -55,7 +55,7 @@ def named_for(file: File, targets: Sequence[Target]) -> Target | None:
     return None
 
 
-def home_of(script: Script, targets: Sequence[Target]) -> Target | None:
+def home_of(script: Draft, targets: Sequence[Target]) -> Target | None:
     """The exercise that a script is for: by its name, or by what it keeps of one starter.
 
     There is none for a script that is named for one exercise and plainly answers another.

@@ -6,7 +6,6 @@ import re
 import stat
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -53,6 +52,8 @@ class File(Struct, frozen=True):
     refused: str = ""
     version: int = 0
     """On Canvas, greater for a later upload."""
+    garbled: bool = False
+    """Whether the name was saved in some encoding other than UTF-8, which nothing records."""
 
 
 def list_files(source: Path, leave: Collection[Path] = ()) -> list[File]:
@@ -144,7 +145,8 @@ def _walk(folder: str, prefix: str, leave: set[str]) -> Iterator[File]:
         elif entry.is_symlink():
             yield File(path, path, refused=LINK)
         elif entry.is_file():
-            yield File(path, path, entry.stat().st_size, partial(_read, entry.path))
+            read = partial(_read, entry.path)
+            yield File(path, path, entry.stat().st_size, read, garbled="\\x" in path)
         elif not entry.is_dir():
             yield File(path, path, refused="is not an ordinary file")
         elif path.count("/") < MOST_FOLDER_DEPTH:
@@ -180,12 +182,14 @@ def _entries(source: Path | io.BytesIO, most_files: int, most_bytes: int) -> lis
 
 
 def _entry(archive: "ZipFile", entry: "ZipInfo") -> File:
-    name = entry.filename
+    name, garbled = entry.filename, False
     if not name.isascii():
         # macOS writes UTF-8 without setting the flag that says so.
-        if not entry.flag_bits & 0x800:
-            with suppress(UnicodeError):
+        if not entry.flag_bits & 0x800 and name == entry.orig_filename:
+            try:
                 name = name.encode("cp437").decode()
+            except UnicodeError:
+                garbled = True
         name = unicodedata.normalize("NFC", name)
     path = re.sub(r"(?<![^/])\./+|(?<=/)/+", "", name.replace("\\", "/"))
     if re.match(r"/|[A-Za-z]:/", path) or ".." in path.split("/"):
@@ -201,7 +205,8 @@ def _entry(archive: "ZipFile", entry: "ZipInfo") -> File:
         refused = "is locked with a password"
     elif entry.compress_type not in (0, 8):  # Python cannot bound what the other methods unpack to
         refused = "is not compressed in the usual way (deflate)"
-    return File(path, path, entry.file_size, partial(_unpack, archive, entry), refused=refused)
+    read = partial(_unpack, archive, entry)
+    return File(path, path, entry.file_size, read, refused=refused, garbled=garbled)
 
 
 def _unpack(archive: "ZipFile", entry: "ZipInfo") -> bytes:

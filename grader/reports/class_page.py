@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.class_result import ClassResult, Standing
 from grader.reports import html
-from grader.result import Result
+from grader.reports.states import STATES, state, tally
 
 BINS = 10
 MOST_MISTAKES = 8
@@ -37,21 +37,22 @@ def render(graded: ClassResult) -> str:
     standings = graded.standings
     totals = sorted(one.total for one in standings if one.total is not None)
     middle = totals[(len(totals) - 1) // 2 : len(totals) // 2 + 1]
-    by_exercise = zip(*(one.results for one in standings), strict=True)
     unused = [file for file in graded.files if file.outcome in ("not graded", "refused")]
     return (
         html.environment()
         .get_template("class.html")
         .render(
             graded=graded,
+            state=state,
+            states=STATES,
             mean=_mean(totals),
             median=_mean(middle),
-            verdicts=Counter(result.verdict for result in graded.results),
+            verdicts=tally(standings),
             spread=_spread(totals, graded.max_total),
-            exercises=[_overview(results) for results in by_exercise],
+            exercises=[_overview(standings, at) for at in range(len(standings[0].results))],
             mistakes=_mistakes(standings),
             most_mistakes=MOST_MISTAKES,
-            queue=[(one, r) for one in standings for r in one.results if r.score is None],
+            queue=[(one, r) for one in standings for r in one.waiting],
             pages={one.label: one.page for one in standings},
             unused=sorted(unused, key=lambda file: file.outcome != "refused"),
             most_files=MOST_FILES,
@@ -69,17 +70,18 @@ def _spread(totals: list[float], most: float) -> list[Bar]:
     return [Bar(f"{at * 100 // BINS}", counts[at]) for at in range(BINS + 1)]
 
 
-def _overview(results: tuple[Result, ...]) -> Overview:
+def _overview(standings: tuple[Standing, ...], at: int) -> Overview:
+    results = [one.results[at] for one in standings]
     scores = [result.score for result in results if result.score is not None]
-    verdicts: Counter[str] = Counter(result.verdict for result in results)
-    return Overview(results[0].title, results[0].max_score, _mean(scores), verdicts)
+    states = Counter(state(one, one.results[at]) for one in standings)
+    return Overview(results[0].title, results[0].max_score, _mean(scores), states)
 
 
 def _mistakes(standings: tuple[Standing, ...]) -> list[Mistake]:
     """Headline diagnoses, commonest first."""
     found = defaultdict(list)
     for standing in standings:
-        for result in standing.results:
+        for result in () if standing.kept else standing.results:
             if result.verdict in ("format", "wrong", "error", "limit"):
                 id = result.notes[0].id if result.notes else ""
                 name = id or f"other ({result.verdict})"

@@ -1,12 +1,12 @@
 """A step summary and line annotations for GitHub Actions."""
 
-import os
 import re
-from collections import Counter
 from pathlib import Path
 
 from grader.class_result import ClassResult
 from grader.reports import wording
+from grader.reports.states import STATES, state, tally
+from grader.result import Note
 from grader.text import clipped, printable
 
 MOST_SUMMARY = 1_000_000
@@ -17,24 +17,35 @@ MOST_ANNOTATIONS = 10
 
 def step_summary(graded: ClassResult) -> str:
     """Markdown with a row for each result, those that need attention first."""
-    results = sorted(graded.results, key=lambda result: result.verdict == "passed")
-    counts = Counter(result.verdict for result in results)
-    tally = ", ".join(f"{counts[v]} {v}" for v in wording.VERDICTS if counts[v])
-    lines = [f"## {_literal(graded.title)}", "", tally, ""]
+    pairs = [(one, result) for one in graded.standings for result in one.results]
+    pairs.sort(key=lambda pair: pair[1].verdict == "passed")
+    counts = tally(graded.standings)
+    counted = ", ".join(f"{counts[name]} {name}" for name in STATES if counts[name])
+    lines = [f"## {_literal(graded.title)}", "", counted, ""]
     lines += [f"> {_literal(notice)}\n" for notice in graded.notices]
-    lines += ["| Student | Exercise | Verdict | Score | Reason |", "| --- " * 5 + "|"]
+    with_total = graded.has_totals
+    headings = ["Student", "Exercise", "Verdict", "Score", *["Total"] * with_total, "Reason"]
+    lines += [f"| {' | '.join(headings)} |", "| --- " * len(headings) + "|"]
     size = len("\n".join(lines).encode())
-    for at, result in enumerate(results):
-        verdict = f"{wording.VERDICTS[result.verdict][0]} {result.verdict}"
-        score = wording.score(result.score, result.max_score)
-        step = result.notes[0].next_step if result.notes else ""
-        cells = _literal(result.student), _literal(result.title), verdict, score
-        row = f"| {' | '.join(cells)} | {_literal(f'{result.reason} {step}')} |"
+    for at, (one, result) in enumerate(pairs):
+        name = state(one, result)
+        cells = [
+            *(_literal(result.student), _literal(result.title), f"{STATES[name]} {name}"),
+            wording.score(result.score, result.max_score),
+            *[wording.score(one.total, graded.max_total)] * with_total,
+            _literal(_advice(result.notes[0], " ")) if result.notes else "",
+        ]
+        row = f"| {' | '.join(cells)} |"
         if (size := size + len(row.encode()) + 1) > MOST_SUMMARY:
-            lines += ["", f"{len(results) - at} more are in `grades.csv`."]
+            lines += ["", f"{len(pairs) - at} more are in `grades.csv`."]
             break
         lines.append(row)
     return "\n".join(lines) + "\n"
+
+
+def _advice(note: Note, gap: str) -> str:
+    where = wording.position(note).capitalize()
+    return f"{where}{': ' * bool(where)}{note.message}{gap}{note.next_step}".strip()
 
 
 def annotations(graded: ClassResult, root: Path, workspace: Path) -> list[str]:
@@ -43,27 +54,21 @@ def annotations(graded: ClassResult, root: Path, workspace: Path) -> list[str]:
     for standing in graded.standings:
         for result, path in zip(standing.results, standing.paths, strict=True):
             kind = "warning" if result.verdict in ("format", "review") else "error"
-            if result.verdict == "passed" or len(commands[kind]) == MOST_ANNOTATIONS:
+            settled = result.verdict == "passed" or result.reviewed or standing.kept
+            if settled or len(commands[kind]) == MOST_ANNOTATIONS:
                 continue
             note, file = result.notes[0], (root / path).resolve()
             where = {}
             if path and file.is_file() and file.is_relative_to(workspace.resolve()):
                 where["file"] = file.relative_to(workspace.resolve()).as_posix()
-                if (
-                    note.line and file.suffix.lower() == ".py"
-                ):  # a notebook's lines are not its code's
+                # A cell's lines are not the file's, so only the message can place those.
+                if note.line and not note.cell and file.suffix.lower() == ".py":
                     where["line"] = str(note.line)
             where["title"] = f"{result.student}: {result.title} ({result.verdict})"
             properties = ",".join(f"{key}={_escaped(text, ':,')}" for key, text in where.items())
-            message = clipped(f"{note.message}\n{note.next_step}".strip(), 1000)
+            message = clipped(_advice(note, "\n"), 1000)
             commands[kind].append(f"::{kind} {properties}::{_escaped(message)}")
     return commands["error"] + commands["warning"]
-
-
-def without_commands(text: str) -> str:
-    """Text for the log, inside which a student's `::error::` is only text."""
-    token = os.urandom(16).hex()
-    return f"::stop-commands::{token}\n{text}\n::{token}::"
 
 
 def _escaped(text: str, also: str = "") -> str:

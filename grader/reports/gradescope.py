@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import msgspec
 from click import unstyle
 
+from grader.class_result import Total
+from grader.reports import wording
 from grader.reports.terminal import render_text
 from grader.result import Result
 
@@ -23,23 +25,23 @@ def failure() -> bytes:
     return msgspec.json.encode({"output": FAILED, "output_format": "text", "tests": []})
 
 
-def render(results: Sequence[Result], scales: Sequence[float], visibility: str) -> bytes:
-    """`scales` turns each exercise's points into the assignment's."""
+def render(results: Sequence[Result], total: Total, visibility: str) -> bytes:
     tests: list[dict[str, object]] = []
-    earned = 0.0
-    for result, scale in zip(results, scales, strict=True):
+    for result, scale in zip(results, total.scales, strict=True):
+        output, most = unstyle(render_text(result)), result.max_score * scale
         test: dict[str, object] = {
             "name": result.title,
-            "max_score": round(result.max_score * scale, 4),
+            "max_score": round(most, 2),
             "status": "passed" if result.verdict == "passed" else "failed",
-            "output": unstyle(render_text(result)),
+            "output": output,
             "output_format": "text",
             "visibility": visibility,
             "tags": [result.verdict, *result.diagnoses],
         }
         if result.score is not None:
-            test["score"] = round(result.score * scale, 4)
-            earned += result.score * scale
+            test["score"] = earned = round(round(result.score * scale, 8), 2)
+            if total.is_weighted:
+                test["output"] = f"{output}\n\n  This counts as {wording.score(earned, most)}."
         tests.append(test)
     undecided = [result.title for result in results if result.score is None]
     report: dict[str, object] = {
@@ -51,6 +53,6 @@ def render(results: Sequence[Result], scales: Sequence[float], visibility: str) 
         "tests": tests,
     }
     # Gradescope has no null score. Giving none is its sign of a run that someone must look at.
-    if earned or not undecided:
-        report["score"] = round(earned, 4)
+    if total.points is not None:
+        report["score"] = total.points
     return msgspec.json.encode(report)

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from grader import cache as disk
+from grader.class_result import Total
 from grader.reports import highlight, listing, plots, wording
 from grader.result import Result
 from grader.text import printable
@@ -60,19 +61,15 @@ def environment() -> "Environment":
     return pages
 
 
-def student_page(results: Sequence[Result]) -> str:
-    """One student's feedback on one or several exercises."""
-    scores = [result.score for result in results if result.score is not None]
-    return (
-        environment()
-        .get_template("student.html")
-        .render(
-            results=results,
-            student=results[0].student if results else "",
-            total=wording.score(sum(scores) if scores else None, sum(r.max_score for r in results)),
-            unscored=len(results) - len(scores),
-        )
-    )
+def student_page(results: Sequence[Result], total: Total | None = None) -> str:
+    """One student's feedback on one or several exercises. By default their scores add up."""
+    if total is None:
+        scores = [result.score for result in results if result.score is not None]
+        points = sum(scores) if len(scores) == len(results) else None
+        total = Total(points, sum(result.max_score for result in results), (1,) * len(results))
+    student = results[0].student if results else ""
+    page = environment().get_template("student.html")
+    return page.render(results=results, student=student, total=total)
 
 
 def handout_page(exercise: "Exercise") -> str:

@@ -9,6 +9,7 @@ import pytest
 from grader.class_result import Student
 from grader.classroom.assignment import Terms, load_assignment
 from grader.classroom.enrolment import enrol
+from grader.classroom.grade import CI_SIGNS
 from grader.intake.choose import Chosen
 
 FIXTURES = Path(__file__).parents[2] / "exercises" / "fit-a-line" / "submissions"
@@ -24,6 +25,13 @@ solution: |
   heights = [1, 2, 6]
   print("average:", round(sum(heights) / len(heights), 4))
 """
+
+
+@pytest.fixture(autouse=True)
+def outside_ci(monkeypatch):
+    """Grading behaves differently in CI, where these tests run too."""
+    for name in (*CI_SIGNS, "GITHUB_STEP_SUMMARY"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")
@@ -87,7 +95,7 @@ def intake(write):
             load_assignment(exercise, Terms(**terms)),
             files if isinstance(files, Path) else write("in.zip", files),
             roster_file=roster and write("roster.csv", roster),
-            student=student and Student(student),
+            authors=[Student(student)] if student else [],
         )
         works = {work.member.label: work for work in enrolment.works}
         found = {

@@ -204,7 +204,7 @@ def test_a_full_disk_keeps_the_earlier_reports(pair, write, code, out, monkeypat
 
 def test_a_second_run_into_one_folder_is_refused(pair, out, run):
     for _ in ("new", "used"):
-        with output_folder(out, recognised=False):
+        with output_folder(out):
             done = run("grade", "fit-a-line", pair, "--out", out)
         assert done.returncode == 2 and "another run" in done.stderr
 

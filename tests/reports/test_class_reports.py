@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from grader.class_result import Alike, ClassResult, Listed, Standing, Student
-from grader.reports import class_page, github, gradebook, junit
+from grader.reports import class_page, github, gradebook, junit, uploads
 from grader.result import Note, Result
 
 HOSTILE = [
@@ -59,7 +59,7 @@ def class_of(*standings):
 @given(TEXT)
 def test_text_stays_text_in_every_report(tmp_path_factory, text):
     graded = class_of(standing(text, reason=text, id=text))
-    for table in (gradebook.grades, gradebook.totals, gradebook.files, gradebook.canvas):
+    for table in (gradebook.grades, gradebook.totals, gradebook.files, uploads.canvas):
         rows = list(csv.reader(io.StringIO(table(graded))))
         assert {len(row) for row in rows} == {len(rows[0])}
         for cell in rows[-1]:

@@ -1,0 +1,74 @@
+"""Moodle's grading worksheet, whose headings are translated but keep their order."""
+
+import re
+
+from grader.class_result import Sheet
+from grader.intake.dates import most_days_begun
+from grader.intake.names import folded
+from grader.table import Table
+
+NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+PARTICIPANT = re.compile(r"[^\d@]+(\d+)")
+EXTENDED = re.compile(r"(?: - |\n|: |：)((?:(?! - |: ).){0,80}\d{4}.{0,40}\d:\d\d.*)")
+"""The only date in Moodle's status is an extension's, after a label in the user's language."""
+
+
+def number(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
+
+
+def find_columns(table: Table) -> tuple[dict[str, int], Sheet] | None:
+    """The columns that can be told by their content, if this is a worksheet."""
+    lines = [line for line, row in table.rows.items() if PARTICIPANT.fullmatch(row[0])]
+    rows = [table.rows[line] for line in lines]
+    if len(table.header) < 6 or len(rows) * 2 <= len(table.rows):
+        return None
+    cells = [set(column) for column in zip(*rows, strict=True)]
+    maxima = [
+        at
+        for at in range(2, len(cells) - 1)
+        if len(cells[at]) == 1 and number(rows[0][at])
+        if all(not cell or NUMBER.fullmatch(cell) for cell in cells[at - 1])
+    ]
+    times = [
+        at
+        for at in range(maxima[-1] + 1 if maxima else len(cells), len(cells))
+        if re.search("[(（]", table.header[at])
+        or all(re.fullmatch(r"-|.*\d{4}.*\d:\d\d.*", cell) for cell in cells[at])
+    ]
+    if not times:
+        return None
+    most = maxima[-1]
+    columns = {"id": 0, "grade": most - 1}
+    # Anonymous marking leaves the name out, and then the status is second.
+    if most > 3 and folded(table.header[1]) != "status":
+        columns["name"] = 1
+    if emails := [at for at in range(1, most) if "@" in rows[0][at]]:
+        columns["email"] = emails[-1]
+    if len(times) > 1 or "submission" in table.header[times[0]]:
+        columns["submitted"] = times[0]
+    feedback = times[-1] + 1 if times[-1] + 1 < len(cells) else None
+    saved = [table.verbatim[line] for line in lines]
+    sheet = Sheet("Moodle", table.verbatim[0], saved, most - 1, number(rows[0][most]), feedback)
+    return columns, sheet
+
+
+def groups(row: list[str], columns: dict[str, int]) -> tuple[str, ...]:
+    """The cells that could name a student's group. The download's names show which one does."""
+    return tuple(
+        row[at] for at in range(1, columns["grade"]) if row[at] and at not in columns.values()
+    )
+
+
+def lateness(header: list[str], row: list[str], columns: dict[str, int]) -> tuple[str, int]:
+    """The extension in a row's status, and the most days late that the status allows.
+
+    Moodle writes how late the work is after a dash, counting overrides that it does not export.
+    """
+    headed = [at for at, heading in enumerate(header) if folded(heading) == "status"]
+    statuses = [row[at] for at in headed] or groups(row, columns)
+    extension = next(
+        (found[1].strip(" -") for found in map(EXTENDED.search, statuses) if found), ""
+    )
+    remarks = (re.split(" - |\n", EXTENDED.sub("", status))[1:] for status in statuses)
+    return extension, max((most_days_begun(text) for found in remarks for text in found), default=0)

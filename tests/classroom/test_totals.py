@@ -1,0 +1,191 @@
+"""A student's total is the same number wherever it is shown, and decisions read as made."""
+
+import json
+import random
+import re
+from html import unescape
+
+import pytest
+
+from grader.classroom import autograder
+from grader.classroom.grade import grade_class
+from grader.reports import github
+
+NAMES = ["ada", "bob", "cy", "di"]
+TIMES = ["2026-03-01 09:00", "2026-03-02 09:00", "2026-03-04 09:00"]
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+def text_of(page):
+    return " ".join(
+        unescape(re.sub(r"(?s)<style.*?</style>|<[^>]+>", " ", page.read_text("utf-8"))).split()
+    )
+
+
+def rosters(most, times):
+    """For each platform, a roster, and the columns of its upload that hold the id and the grade."""
+
+    def table(header, line):
+        return "\n".join(
+            [header, *(line.format(n, name, times[name]) for n, name in enumerate(NAMES, 1))]
+        )
+
+    return [
+        ("", table("username,submitted", "{1},{2}"), 0, 0),
+        (
+            "canvas",
+            table(
+                f"Student,ID,SIS Login ID,Section,submitted,HW (7)\nPoints Possible,,,,,{most}",
+                "{1},{0},{1},A,{2},",
+            ),
+            0,
+            5,
+        ),
+        (
+            "blackboard",
+            table(f"Username,submitted,HW [Total Pts: {most} Score] |7", "{1},{2},"),
+            0,
+            1,
+        ),
+        (
+            "brightspace",
+            table(
+                f"Username,submitted,HW Points Grade <Numeric MaxPoints:{most}>,End-of-Line Indicator",
+                "#{1},{2},,#",
+            ),
+            0,
+            1,
+        ),
+        (
+            "moodle",
+            table(
+                "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed,Last modified (submission),Last modified (grade),Feedback comments",
+                f"Participant {{0}},{{1}},Submitted - 9 days late,,{most},Yes,{{2}},-,",
+            ),
+            1,
+            3,
+        ),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_total_is_one_number_in_every_output(seed, run, write, two_exercises, code, out, rows):
+    rng = random.Random(seed)
+    exercises = ["fit-a-line", "mean.yaml"][: 1 + seed % 2]
+    keys = {
+        "title": "HW",
+        "exercises": [{"exercise": name, "weight": rng.choice([1, 2.5, 7])} for name in exercises],
+        "points": rng.choice([7, 10, 100]),
+        "deadline": "2026-03-01 23:59 +00:00",
+        "late_penalty": f"{rng.choice([7, 10, 33])}%",
+    }
+    assignment = write("ag/source/assignment.yaml", json.dumps(keys))
+    write("ag/source/mean.yaml", two_exercises.with_name("mean.yaml").read_text())
+    work = {
+        name: {"fit-a-line.py": rng.choice([code.right, code.wrong])}
+        | {"mean.py": rng.choice([code.mean, code.mean.replace("sum", "max")])}
+        for name in NAMES
+    }
+    times = {name: rng.choice(TIMES) for name in NAMES}
+    platform, roster, key, grade = rosters(keys["points"] if seed % 3 else 15, times)[seed % 5]
+    most = keys["points"] if seed % 3 or not platform else 15
+    overrides = f"overrides: [{{student: di, exercise: fit-a-line, score: {rng.random():.3f}}}]"
+    settings = {"roster": write("roster.csv", roster), "overrides": write("o.yaml", overrides)}
+    graded = grade_class(assignment, write("in", work), out, **settings).class_result
+
+    index, summary = (out / "index.html").read_text("utf-8"), github.step_summary(graded)
+    totals = {row["student"]: row for row in rows(out / "totals.csv")}
+    listed = {
+        one["student"]: one for one in json.loads((out / "results.json").read_bytes())["totals"]
+    }
+    upload = [[*row.values()] for row in rows(out / f"{platform}.csv")] if platform else []
+    for standing in graded.standings:
+        name, page = standing.label, (out / standing.page).read_text("utf-8")
+        pairs = zip(standing.results, keys["exercises"], strict=True)
+        share = sum(r.score / r.max_score * part["weight"] for r, part in pairs)
+        expected = share * most / sum(part["weight"] for part in keys["exercises"])
+        assert standing.total == pytest.approx(expected, abs=0.00501)
+        total = f"{standing.total:g}"
+        assert (totals[name]["total"], totals[name]["max_total"]) == (total, str(most))
+        assert (listed[name]["total"], listed[name]["max_total"]) == (standing.total, most)
+        assert re.search(r'id="total">(.*?)<', page)[1] == f"{total} / {most}"
+        assert re.search(rf'>{name}</a></td>\s*<td data-number="[^"]*">(.*?)<', index)[1] == total
+        assert f"| {total} / {most} |" in re.search(rf"(?m)^\| {name} .*", summary)[0]
+        assert [row[grade] for row in upload if row[key].lstrip("#") == name] == [total] * bool(
+            platform
+        )
+
+    write("ag/source/assignment.yaml", json.dumps(keys | {"points": most}))
+    metadata = {"created_at": times["ada"] + " +00:00", "users": [{"name": "ada"}]}
+    root = write(
+        "ag", {"submission": work["ada"], "submission_metadata.json": json.dumps(metadata)}
+    )
+    ada = graded.standings[0].total
+    assert json.loads(autograder.graded(root, "visible", True))["score"] == ada
+    alone = write("ada.csv", f"username,submitted\nada,{times['ada']}")
+    done = run("grade", assignment, "in/ada", "--student", "ada", "--out", "own", "--roster", alone)
+    assert f"total {ada:g} / {most}" in done.stdout
+
+
+def test_no_part_total_is_shown_while_a_score_is_missing(write, two_exercises, code, out):
+    work = {"mean.py": code.mean, "fit-a-line.py": code.right, "fit-a-line (1).py": code.wrong}
+    grade_class(two_exercises, write("in", {"ada": work}), out, student="ada")
+    assert 'id="total">– / 10<' in (out / "students" / "ada.html").read_text("utf-8")
+    source = {"assignment.yaml": two_exercises.read_text()}
+    source["mean.yaml"] = two_exercises.with_name("mean.yaml").read_text()
+    root = write("ag", {"submission": work, "source": source})
+    assert "score" not in json.loads(autograder.graded(root, "visible", True))
+
+
+BY_HAND = """\
+import numpy as np
+x, y = [0, 1, 2, 3], [1, 4, 4, 7]
+b0, b1 = np.linalg.solve([[4, 6], [6, 14]], [16, 33])
+print(f"beta0={b0:.4f}, beta1={b1:.4f}")
+print("R^2:", round(1 - sum((v - b0 - b1 * u) ** 2 for u, v in zip(x, y)) / 18, 4))
+"""
+
+
+@pytest.mark.parametrize("score", [3, 1.5])
+def test_a_settled_review_reads_as_settled_everywhere(run, write, code, out, score):
+    files = {"ada/a.py": BY_HAND, "bob/one.py": code.right, "bob/two.py": code.wrong}
+    roster = write("ws.csv", rosters(3, dict.fromkeys(NAMES, "-"))[-1][1])
+    first = grade_class("fit-a-line", write("in", files), out, roster=roster)
+    assert [result.verdict for result in first.results[:2]] == ["review", "review"]
+    write(
+        "out/overrides.yaml",
+        f"overrides: [{{student: ada, score: {score}}}, {{student: bob, score: 1}}]",
+    )
+    graded = grade_class("fit-a-line", write("in", files), out, roster=roster)
+    done = run("grade", "fit-a-line", "in", "--out", out, "--roster", roster)
+    texts = [text_of(path) for path in out.rglob("*.*") if ".grader-state" not in path.parts]
+    for text in (*texts, done.stdout, github.step_summary(graded.class_result)):
+        assert not re.search("will (decide|choose)|needs review|To review|until you decide", text)
+    ada = graded.results[0]
+    assert ada.marks and sum(row.points for row in (*ada.marks, *ada.adjustments)) == score
+
+
+def test_an_excused_student_is_in_no_mean_and_is_told_so(run, write, code, out, rows):
+    gradebook = (
+        "Student,ID,SIS Login ID,Section,Fit a line (7)\nPoints Possible,,,,3\n"
+        "Ada,101,ada,A,\nBob,102,bob,A,EX\nCy,103,cy,A,EX\nDi,104,di,A,2.00\n"
+    )
+    write("in", {"ada_101_9001_a.py": code.right, "cy_103_9002_a.py": code.wrong})
+    done = run("grade", "fit-a-line", "in", "--out", out, "--roster", write("gb.csv", gradebook))
+    assert done.returncode == 0 and "mean 2.5 / 3" in done.stdout and "2 · excused" in done.stdout
+    assert "mean of 2.5 / 3" in (index := text_of(out / "index.html")) and "To review" not in index
+    for name in ("Bob", "Cy"):
+        page = text_of(out / "students" / f"{name}.html")
+        assert "You are excused" in page and "/ 3" not in page
+    assert "2 / 3" in text_of(out / "students" / "Di.html")
+    assert [row["score"] for row in rows(out / "grades.csv")] == ["3", "", "", ""]
+    assert [[*row.values()][-1] for row in rows(out / "canvas.csv")[1:]] == [
+        "3",
+        "EX",
+        "EX",
+        "2.00",
+    ]
