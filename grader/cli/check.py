@@ -9,6 +9,7 @@ import msgspec
 import grader
 from grader.cli.options import no_sandbox
 from grader.files import write_atomically
+from grader.intake.names import tidy
 from grader.reports.ci_log import without_commands
 from grader.result import exit_status
 from grader.student import progress
@@ -30,7 +31,8 @@ def check(
         student = progress.read(Path()).get(loaded.id, progress.Progress()).student
     if html and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
         raise grader.GraderError(f"{html}: the report would replace this file, which is not a page")
-    result = grader.check(loaded, file, sandbox, student)
+    result = grader.check(loaded, file, sandbox, tidy(student or file.stem))
+    result = msgspec.structs.replace(result, file=tidy(result.file))
     if as_json:
         text = msgspec.json.encode(msgspec.structs.replace(result, figures=()))
         # GitHub Actions obeys its older form of command, `##[warning]`, anywhere in a line.

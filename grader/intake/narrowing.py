@@ -20,6 +20,8 @@ from grader.result import Note
 from grader.submission import Submission
 
 CODE_ZIP = re.compile(r"(?:^|/)(?!data)[^/]*\.zip\Z", re.IGNORECASE)
+NO_EFFECT = re.compile(rb"\s*(?:#.*|None|)")
+"""A comment, a blank line, or what a notebook's harmless magic is run as."""
 
 Test = Callable[[Draft], object]
 
@@ -115,8 +117,6 @@ def narrow(scripts: list[Draft], goal: Target) -> list[Draft]:
     def likely(scripts: list[Draft]) -> list[Draft]:
         return _sifted(
             scripts,
-            lambda script: script.code,
-            fault,
             lambda script: not SUPPORT.search(script.file.name),
             lambda script: not is_blank(script, goal),
             lambda script: stands_alone(script) or first_name(script.file) not in imported,
@@ -137,7 +137,7 @@ def _answer(script: Draft) -> tuple[bytes, ...]:
     cells = script.content.cells if isinstance(script.content, Submission) else ()
     python = "\n".join(cell.code for cell in cells).encode() if cells else script.code
     lines = (line.rstrip() for line in python.splitlines())
-    code = (line for line in lines if line and not line.lstrip().startswith(b"#"))
+    code = (line for line in lines if not NO_EFFECT.fullmatch(line))
     return (*code, *modules.values())
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, structs
 
 from grader.errors import GraderError
-from grader.intake.names import SCRIPT
+from grader.intake.names import SCRIPT, tidy
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
@@ -64,7 +64,7 @@ def list_files(source: Path, leave: Collection[Path] = ()) -> list[File]:
         cause = "is not a folder or a zip" if source.exists() else "no such file or folder"
         raise GraderError(f"{source}: {cause}")
     if source.suffix.lower() != ".zip":
-        name = _tidy(source.name)
+        name = tidy(source.name)
         return [File(name, name, source.stat().st_size, source.read_bytes)]
     try:
         return _entries(source, MOST_CLASS_FILES, MOST_CLASS_UNPACKED)
@@ -112,13 +112,6 @@ def unzipped(files: list[File], only_outer: bool = False) -> list[File]:
     return done
 
 
-def _tidy(name: str) -> str:
-    """Valid text in one normal form, since macOS spells é as two characters."""
-    if name.isascii():
-        return name
-    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
-
-
 def _walk(folder: str, prefix: str, leave: set[str]) -> Iterator[File]:
     try:
         with os.scandir(folder) as scan:
@@ -137,7 +130,7 @@ def _walk(folder: str, prefix: str, leave: set[str]) -> Iterator[File]:
     if prefix and not entries:
         yield File(prefix, prefix)
     for entry in entries:
-        path = prefix + _tidy(entry.name)
+        path = prefix + tidy(entry.name)
         if entry.path in leave:
             continue
         if LITTER.match(entry.name):

@@ -70,5 +70,6 @@ def lateness(header: list[str], row: list[str], columns: dict[str, int]) -> tupl
     extension = next(
         (found[1].strip(" -") for found in map(EXTENDED.search, statuses) if found), ""
     )
-    remarks = (re.split(" - |\n", EXTENDED.sub("", status))[1:] for status in statuses)
+    # Where the status cannot be told from a group's name, a number before any dash says nothing.
+    remarks = (re.split(" - |\n", EXTENDED.sub("", status))[not headed :] for status in statuses)
     return extension, max((most_days_begun(text) for found in remarks for text in found), default=0)

@@ -301,13 +301,13 @@ def test_namesakes_are_never_guessed_between(intake, code):
 def test_own_data_is_drawn_from_the_id_that_students_know(intake, write, fit_a_line, code):
     with open(fit_a_line.path, encoding="utf-8") as spec:
         exercise = write("own.yaml", spec.read() + "per_student: true\nseed: unguessable-1815\n")
-    files = dict.fromkeys(["ada_1_10_a.py", "bob_2_11_a.py"], code.right)
+    files = dict.fromkeys(["ada_1_10_a.py", "bob_2_11_a.py"], "print(1)")
     with pytest.raises(GraderError, match="Give --roster"):
         intake(files, exercise)
     roster = "Student,ID,SIS User ID,SIS Login ID,Section\nAda,1,,al1815,A\n"
     read = intake(files, exercise, roster=roster)
     assert read.found == {"Ada": "a.py", "bob": "review"}
-    assert read.works["Ada"].member.data_id == "al1815"
+    assert read.works["Ada"].choices[0].submission.student == "al1815"
 
 
 PARTS = ["ada", "bob", "a.py", "b.py", "x.zip", "..", ".git", "c_1_2_a.py", "c.pdf"]

@@ -1,6 +1,8 @@
-from datetime import datetime
+from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from grader.classroom.late import Policy, days_late, penalised, read_zone
 from grader.errors import GraderError
@@ -37,3 +39,74 @@ def test_the_penalty_is_capped_and_explained(score, days, after):
     late = penalised(result, Policy(penalty=10, cap=30), days)
     assert late.score == after
     assert sum(change.points for change in late.adjustments) == (after or 0) - (score or 0)
+
+
+@given(st.sampled_from(["2026-03-28", "2026-10-24"]), st.integers(-60, 120), st.integers(-12, 12))
+def test_one_instant_gets_one_penalty_across_a_change_of_the_clocks(day, minutes, offset):
+    paris = read_zone("Europe/Paris")
+    deadline = read_time(f"{day} 12:00").replace(tzinfo=paris)
+    instant = deadline.astimezone(UTC) + timedelta(days=1, minutes=minutes)
+
+    def spellings(time):
+        local, other = time.astimezone(paris), time.astimezone(timezone(timedelta(hours=offset)))
+        return local, local.replace(tzinfo=None), other
+
+    days = {
+        days_late(Policy(due, paris), submitted, False, None)
+        for due in spellings(deadline)
+        for submitted in spellings(instant)
+    }
+    assert days == {1 + (f"{instant.astimezone(paris):%H:%M}" > "12:00")}
+
+
+@pytest.fixture
+def days(intake, code):
+    def days(roster, download="ada.py", **terms):
+        read = intake({download: code.right}, roster=roster, deadline="2026-03-05", **terms)
+        return [work.days_late for work in read.works.values()], " ".join(read.notices)
+
+    return days
+
+
+def test_an_extension_earlier_than_the_deadline_takes_nothing_away(days):
+    roster = "username,submitted,extension\nada,2026-03-04 10:00,"
+    assert days(roster + "2026-03-01")[0] == [0]
+    assert days(roster, extensions={"ada": "2026-03-01"})[0] == [0]
+    assert days(None, "ada_LATE_101_9001_a.py", extensions={"ada": "2026-03-01"})[0] == [1]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Extended deadline", "Extension until", "new_due_date", "Due Date", "Extended to"]
+)
+def test_a_column_of_extensions_may_have_any_likely_heading(days, heading):
+    roster = f"username,Submitted on,Deadline,{heading}\nada,2026-03-08 10:00,2026-03-05,2026-03-09"
+    assert days(roster) == ([0], "")
+
+
+def test_dates_that_were_not_used_are_named(days):
+    late, notices = days("username,submitted,Verlängerung\nada,2026-03-08 10:00,9.3.2026")
+    assert late == [3] and "Verlängerung" in notices
+    with pytest.raises(GraderError, match=r"roster.csv:2: cannot read the time `3 days`"):
+        days("username,submitted,Extension granted\nada,2026-03-08 10:00,3 days")
+
+
+@pytest.mark.parametrize(
+    ("heading", "status", "late"),
+    [
+        ("Status", "Submitted for grading", 0),
+        ("Status", "Submitted for grading - Graded", 0),
+        ("Status", "Submitted for grading - 5 hours 2 mins late", 1),
+        ("Status", "Submitted for grading - 1 day 5 hours late", 2),
+        ("Status", "Submitted for grading - 9 days late", 3),
+        ("Estado", "Enviado para calificar -  - ", 0),
+        ("Estado", "Enviado para calificar - 14 horas 5 minutos después", 1),
+    ],
+)
+def test_moodles_word_on_lateness_is_taken(days, heading, status, late):
+    roster = (
+        f"Identifier,Full name,{heading},Group,Grade,Maximum grade,Grade can be changed,"
+        "Last modified (submission),Last modified (grade)\n"
+        f"Participant 1,Ada,{status},Team 7,,10,Yes,8 March 2026 9:00,-\n"
+    )
+    found, notices = days(roster, "Team 7_3_assignsubmission_file/a.py")
+    assert found == [late] and ("its word was taken: Ada" in notices) == (late < 3)

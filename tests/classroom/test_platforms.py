@@ -9,6 +9,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 import yaml
@@ -57,7 +58,6 @@ def test_canvas(write, zipped, code, run, rows, tmp_path):
         "101": "30",
         "102": "27",
         "103": "20",
-        "104": "",
         "105": "0",
         "106": "0",
         "107": "EX",
@@ -73,7 +73,7 @@ ENGLISH = (
     '"Feedback comments"\n'
     '"Participant 11","Ada Lovelace",a@x.edu,Submitted,,100.00,Yes,'
     '"Sunday, 1 March 2026, 11:59 PM",-,\n'
-    '"Participant 12","Jürgen Groß",j@x.edu,Submitted,,100.00,Yes,'
+    '"Participant 12","Jürgen Groß",j@x.edu,Submitted - 1 day 9 hours late,,100.00,Yes,'
     '"Tuesday, 3 March 2026, 9:00 AM",-,"See me"\n'
     '"Participant 13","Ada Lovelace",b@x.edu,"No submission",,100.00,Yes,-,-,\n'
     '"Participant 14","Emmy N",e@x.edu,Submitted,,100.00,Yes,"Sunday, 1 March 2026, 1:00 PM",-,\n'
@@ -83,7 +83,8 @@ GERMAN = (
     "Bewertung kann geändert werden;Zuletzt geändert (Abgabe);Zuletzt geändert (Bewertung);"
     "Feedback als Kommentar\r\n"
     "Teilnehmer/in11;Ada Lovelace;a@x.edu;Abgabe;;100,00;Ja;Sonntag, 1. März 2026, 23:59;-;\r\n"
-    "Teilnehmer/in12;Jürgen Groß;j@x.edu;Abgabe;;100,00;Ja;Dienstag, 3. März 2026, 09:00;-;See me\n"
+    "Teilnehmer/in12;Jürgen Groß;j@x.edu;Abgabe - 1 Tag 9 Stunden zu spät;;100,00;Ja;"
+    "Dienstag, 3. März 2026, 09:00;-;See me\n"
     "Teilnehmer/in13;Ada Lovelace;b@x.edu;Keine Abgabe;;100,00;Ja;-;-;\r\n"
     "Teilnehmer/in14;Emmy N;e@x.edu;Abgabe;;100,00;Ja;Sonntag, 1. März 2026, 13:00;-;\r\n"
 )
@@ -91,7 +92,8 @@ JAPANESE = (
     "識別子,フルネーム,メールアドレス,ステータス,評点,最大評点,評定は変更可能です。,"
     "最終更新日時 (提出),最終更新日時 (評定),フィードバックコメント\n"
     "参加者11,Ada Lovelace,a@x.edu,提出済み,,100.00,Yes,2026年 03月 1日(日曜日) 23:59,-,\n"
-    "参加者12,Jürgen Groß,j@x.edu,提出済み,,100.00,Yes,2026年 03月 3日(火曜日) 09:00,-,See me\n"
+    "参加者12,Jürgen Groß,j@x.edu,提出済み - 1 日 9 時間 遅く,,100.00,Yes,"
+    "2026年 03月 3日(火曜日) 09:00,-,See me\n"
     "参加者13,Ada Lovelace,b@x.edu,未提出,,100.00,Yes,-,-,\n"
     "参加者14,Emmy N,e@x.edu,提出済み,,100.00,Yes,2026年 03月 1日(日曜日) 13:00,-,\n"
 )
@@ -240,4 +242,6 @@ def test_each_documented_workflow_grades_a_repository(write, code, workflow, tmp
     command = f"{shlex.quote(sys.executable)} -m {re.search('grader grade .*', text)[0]}"
     subprocess.run(command, shell=True, cwd=repository, env=os.environ | names, check=True)
     (report,) = tmp_path.rglob("results/junit.xml")
-    assert '<testcase classname="fit-a-line" name="ada"/>' in report.read_text()
+    case = ElementTree.parse(report).find(".//testcase")
+    assert (case.get("name"), len(case)) == ("ada", 0)
+    assert 'pip install "grader[science]"' in text

@@ -3,13 +3,16 @@
 import builtins
 import errno
 import json
+import os
 import signal
 import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
+from threading import Barrier
 
 import pytest
 from msgspec.structs import replace
@@ -33,7 +36,7 @@ def out(tmp_path):
 
 
 def reports(out):
-    files = (p for p in out.rglob("*") if p.is_file() and p.name != "graded.sqlite")
+    files = (p for p in out.rglob("*") if p.is_file() and p.parent.name != ".grader-state")
     return {str(path.relative_to(out)): path.read_bytes() for path in files}
 
 
@@ -236,3 +239,118 @@ def test_a_stopped_run_resumes_to_the_same_reports(write, code, out, tmp_path, s
     assert reports(out) == reports(tmp_path / "clean")
     with closing(sqlite3.connect(out / ".grader-state" / "graded.sqlite")) as record:
         assert record.execute("SELECT count(*) FROM results").fetchone() == (12,)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE results SET result = x'c1c1'",
+        "UPDATE results SET result = NULL",
+        "UPDATE results SET result = 7",
+        "UPDATE results SET result = CAST(x'ff00fe' AS TEXT)",
+        "UPDATE results SET result = CAST(replace(result, 'wrong', 'limit') AS BLOB) || ' '",
+        "UPDATE results SET result = (SELECT result FROM results ORDER BY length(result)) || ''",
+        "UPDATE results SET key = NULL; UPDATE written SET name = NULL, digest = 3",
+    ],
+)
+def test_a_damaged_row_is_graded_again(pair, out, damage):
+    grade_class("fit-a-line", pair, out)
+    before = reports(out)
+    with closing(sqlite3.connect(out / ".grader-state" / "graded.sqlite")) as record:
+        record.executescript(damage)
+    assert grade_class("fit-a-line", pair, out).reused < 2
+    assert reports(out) == before
+
+
+def test_a_damaged_record_of_seeds_is_named_and_replaced(pair, write, out):
+    grade_class("fit-a-line", pair, out)
+    write("out/.grader-state/exercises.json", b"\xff{")
+    notices = [grade_class("fit-a-line", pair, out).class_result.notices for _ in range(2)]
+    assert "damaged" in notices[0][0] and not notices[1]
+
+
+def test_a_notebook_divided_into_other_cells_is_graded_again(write, code, out, monkeypatch):
+    from grader.intake import drafts
+    from grader.submission import Cell
+
+    folder, real = write("in", {"ada.py": code.right}), drafts.as_submission
+    grade_class("fit-a-line", folder, out)
+    cells = (Cell(1, 1, code.wrong),)
+    monkeypatch.setattr(drafts, "as_submission", lambda *args: replace(real(*args), cells=cells))
+    assert grade_class("fit-a-line", folder, out).reused == 0
+
+
+def test_figures_are_in_the_students_page_and_nowhere_else(pair, write, out, monkeypatch):
+    real = Grader.grade
+    monkeypatch.setattr(Grader, "grade", lambda *a: replace(real(*a), figures=(b"PNG" * 9,)))
+    for _ in ("graded", "recalled"):
+        assert not any(result.figures for result in grade_class("fit-a-line", pair, out).results)
+        holders = [name for name, content in reports(out).items() if b"UE5HUE5H" in content]
+        assert sorted(holders) == ["students/ada.html", "students/bob.html"]
+        (out / "students" / "ada.html").unlink()
+
+
+def test_of_two_runs_started_at_once_one_gets_the_folder(pair, out):
+    grade_class("fit-a-line", pair, out)
+    for _ in range(3):
+        start, refused = Barrier(2), Barrier(2)
+
+        def claim(_, start=start, refused=refused):
+            start.wait()
+            with suppress(GraderError), output_folder(out):
+                refused.wait(30)
+                return True
+            refused.wait(30)
+            return False
+
+        with ThreadPoolExecutor(2) as pool:
+            assert sorted(pool.map(claim, range(2))) == [False, True]
+
+
+@pytest.mark.parametrize("name", ["mean.yaml", "week2/q1.yaml"])
+def test_another_exercise_cannot_take_over_a_graded_folder(
+    pair, write, two_exercises, fit_a_line, out, name
+):
+    first = write("week1/q1.yaml", Path(fit_a_line.path).read_bytes())
+    grade_class(first, pair, out)
+    write("out/overrides.yaml", "overrides: [{student: bob, score: 1}]")
+    before = reports(out)
+    with pytest.raises(GraderError, match=r"holds the grades and overrides for .*q1"):
+        grade_class(write(name, two_exercises.with_name("mean.yaml").read_text()), pair, out)
+    assert reports(out) == before
+
+
+def test_an_edited_moved_or_extended_assignment_keeps_its_folder(
+    pair, write, two_exercises, fit_a_line, out
+):
+    spec = Path(fit_a_line.path).read_text("utf-8")
+    grade_class("fit-a-line", pair, out)
+    grade_class(write("fit-a-line.yaml", spec.replace("Fit a line", "Lines")), pair, out)
+    assert len(grade_class(two_exercises, pair, out).results) == 4
+
+
+@pytest.mark.parametrize("home", ["", "exercise/", "course/exercises/line/"])
+def test_an_exercises_fixtures_are_not_the_students_work(run, write, code, fit_a_line, rows, home):
+    files = {"exercise.yaml": Path(fit_a_line.path).read_bytes()}
+    files |= {"submissions/passed/solution.py": code.right, "sample-class/main.py": code.right}
+    repository = write("repo", {home + name: text for name, text in files.items()})
+    for script, verdict in (fit_a_line.starter, "wrong"), (code.also_right, "passed"):
+        write(f"repo/{home}mine.py", script)
+        run("grade", home or ".", ".", "--student", "ada", "--out", "../out", cwd=repository)
+        (row,) = rows(repository.parent / "out" / "grades.csv")
+        assert (row["verdict"], row["file"]) == (verdict, f"{home}mine.py")
+
+
+def test_accented_names_under_an_ascii_locale(run, write, code, rows, out, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}.items():
+        monkeypatch.setenv(name, value)
+    folder = write("in", {"José.py": code.right, "Zoë/é.py": code.wrong})
+    for _ in range(2):
+        done = run("grade", "fit-a-line", folder, "--out", out, "--title", "Régression")
+        assert (done.returncode, done.stderr) == (1, "")
+    assert sorted(os.listdir(out / "students")) == ["José.html", "Zoë.html"]
+    done = run("grade", "fit-a-line", folder / "Zoë", "--out", "own", "--student", "Zoë")
+    assert (done.returncode, done.stderr) == (1, "")
+    done = run("check", "fit-a-line", folder / "José.py", "--html", "José.html")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert run("check", "fit-a-line", folder / "José.py", "--json").returncode == 0

@@ -25,6 +25,11 @@ def test_usual_spellings_give_the_same_time(time, form):
     ("text", "time"),
     [
         ("martes, 14 de abril de 2026, 9:05", datetime(2026, 4, 14, 9, 5)),
+        ("terça-feira, 15 set. 2026, 20:10", datetime(2026, 9, 15, 20, 10)),
+        ("mar, 14 abr 2026, 9:05", datetime(2026, 4, 14, 9, 5)),
+        ("poniedziałek, 2 listopada 2026, 9:05", datetime(2026, 11, 2, 9, 5)),
+        ("ponedjeljak, 5. listopada 2026., 9:05", datetime(2026, 10, 5, 9, 5)),
+        ("понедельник, 2 марта 2026, 9:05", datetime(2026, 3, 2, 9, 5)),
         ("4/14/2026", datetime(2026, 4, 14, 23, 59, 59)),
         ("14 April 2026 5pm", datetime(2026, 4, 14, 17)),
         ("2026-04-14T02:00:00.5-07:00", datetime(2026, 4, 14, 9, tzinfo=UTC)),
@@ -36,7 +41,16 @@ def test_other_forms(text, time):
 
 
 @pytest.mark.parametrize(
-    "text", ["3/4/2026", "2026-02-30", "soon", "2026-03-01 23:59 EST", "2026-03-01 noon", "1 May"]
+    "text",
+    [
+        "3/4/2026",
+        "2026-02-30",
+        "soon",
+        "2026-03-01 23:59 EST",
+        "2026-03-01 noon",
+        "1 May",
+        "2 listopada 2026",
+    ],
 )
 def test_nothing_is_guessed(text):
     with pytest.raises(ValueError, match="cannot read the time"):

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import os
 import re
 import shutil
@@ -9,9 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
-from grader.class_result import Alike, ClassResult, Listed, Standing, Student
-from grader.reports import class_page, github, gradebook, junit, uploads
+from grader.class_result import Alike, ClassResult, Listed, Standing, Student, Total
+from grader.reports import class_page, github, gradebook, gradescope, junit, uploads
 from grader.result import Note, Result
 
 HOSTILE = [
@@ -129,3 +131,24 @@ def test_the_class_page_sorts_and_filters_2000_students(tmp_path):
         page.fill("#find", "slip-0 S199")
         assert page.inner_text("#shown") == "3 of 2000"
         assert page.locator("#students tbody tr:not([hidden])").count() == 3
+
+
+def test_in_github_actions_check_prints_no_command_of_a_students(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    (tmp_path / "hw.py").write_text("raise ValueError('\\n::warning::forged ##[error]forged')\n")
+    first, *lines, last = run("check", "fit-a-line", "hw.py").stdout.splitlines()
+    assert last == f"::{first.removeprefix('::stop-commands::')}::" and "forged" in "".join(lines)
+    (line,) = run("check", "fit-a-line", "hw.py", "--json").stdout.splitlines()
+    assert "##[" not in line and "##[error]" in json.loads(line)["source"]
+
+
+def test_a_notebooks_positions_name_the_cell(tmp_path):
+    (tmp_path / "a.py").write_text("")
+    one = standing("ada", path="a.py")
+    result = replace(one.results[0], notes=(Note("slip", "Off.", line=2, cell=4),))
+    graded = class_of(replace(one, results=(result,)))
+    (command,) = github.annotations(graded, tmp_path, tmp_path)
+    scope = gradescope.render([result], Total(1, 3, (1,)), "visible").decode()
+    for text in (command, scope, github.step_summary(graded), gradebook.totals(graded)):
+        assert "cell 4, line 2" in text.lower()
+    assert "line=" not in command
