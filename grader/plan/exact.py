@@ -10,7 +10,6 @@ from grader.errors import GraderError
 from grader.exercise.data import cells
 from grader.exercise.record import Data, Exercise
 from grader.exercise.solving import answer_of, model_of, options_of, values_at
-from grader.plan.generate.selection import Flaw
 from grader.plan.record import Case, Values, Variant, input_of
 from grader.result import Plot
 from grader.values.answer import Answer, Items
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from reference.mistakes.record import Mistake
 
 NO_ANSWER = (ProblemError, GraderError, ArithmeticError, IndexError)
-MOST_REFUSED = 60
 MOST_PLOTTED = 2000
 MOST_FOR_MISTAKES = 5000
 """Past this many numbers, trying every mistake exactly would take longer than grading."""
@@ -41,6 +39,7 @@ class Solver:
             1 if exercise.sources else 10
         )
         self._models: dict[int, tuple[Data, Model]] = {}
+        self._answers: dict[int, Answer] = {}
         self._mistaken: dict[int, dict[tuple[str, int], Values | None]] = {}
 
     def model(self, data: Data) -> Model:
@@ -62,34 +61,24 @@ class Solver:
                 return tuple(value.items for value in values)
         return None
 
+    def right_answer(self, data: Data) -> Answer:
+        if id(data) not in self._answers:  # `_models` keeps the data alive, and so its id unique
+            self._answers[id(data)] = self.answer(self.model(data), data)
+        return self._answers[id(data)]
+
     def case(self, data: Data) -> Case:
-        answer = self.answer(self.model(data), data)
+        answer = self.right_answer(data)
         if len(answer.values) != len(self.exercise.answer.values):
             raise GraderError("`output` must print as many values for every data set")
         return Case(data, input_of(self.exercise, data), answer)
 
-    def cases(self, supply: Iterable[Data]) -> Iterator[Case]:
-        """Those data sets that have an answer and are as well conditioned as the visible one."""
-        refused, cause = 0, "they are much worse conditioned than the visible data"
-        for data in supply:
-            try:
-                case = self.case(data)
-                # An author's own ranges may be meant to change the problem, such as its degree.
-                visible = self.model(self.exercise.data)
-                if self.exercise.hidden.ranges or self.model(data).resembles(visible):
-                    refused = 0
-                    yield case
-                    continue
-            except NO_ANSWER as error:
-                cause = str(error)
-            if (refused := refused + 1) == MOST_REFUSED:
-                raise GraderError(f"no usable hidden data sets were found: {cause}")
-
-    def reversible(self) -> list[str]:
-        """The responses, if the model can follow them upside down."""
-        hidden, roles = self.exercise.hidden, self.model(self.exercise.data).roles
-        free = {*hidden.fixed, *hidden.ranges}.isdisjoint(roles.responses)
-        return list(roles.responses) if free and "1" in getattr(self.options, "terms", ()) else []
+    def usable(self, data: Data) -> Case:
+        """Raises unless the data has an answer and is as well conditioned as the visible one."""
+        case, visible = self.case(data), self.model(self.exercise.data)
+        # An author's own ranges may be meant to change the problem, such as its degree.
+        if not (self.exercise.hidden.ranges or self.model(data).resembles(visible)):
+            raise GraderError("they are much worse conditioned than the visible data")
+        return case
 
     @cached_property
     def mistakes(self) -> "tuple[Mistake, ...]":
@@ -101,18 +90,27 @@ class Solver:
 
     def mistaken(self, case: Case) -> dict[tuple[str, int], Values | None]:
         if id(case.data) not in self._mistaken:
-            found = self._mistaken[id(case.data)] = {}
-            for mistake in self.mistakes:
-                with suppress(*NO_ANSWER):
-                    for number, model in enumerate(mistake.apply(self.model(case.data))):
-                        found[mistake.id, number] = self.values(model, case.data)
+            self._mistaken[id(case.data)] = dict(self._ways(case, self.mistakes))
         return self._mistaken[id(case.data)]
 
-    def confused(self, case: Case) -> set[Flaw]:
+    def _ways(
+        self, case: Case, mistakes: "Iterable[Mistake]"
+    ) -> Iterator[tuple[tuple[str, int], Values | None]]:
+        for mistake in mistakes:
+            with suppress(*NO_ANSWER):
+                for number, model in enumerate(mistake.apply(self.model(case.data))):
+                    yield (mistake.id, number), self.values(model, case.data)
+
+    def confused(self, case: Case) -> set[str]:
         """The mistakes that this case cannot tell from the right answer."""
         ways = self.mistaken(case).items()
         seen = {name for (name, _), values in ways if _differs(values, case.answer)}
-        return {(name, 0) for (name, _), _ in ways if name not in seen}
+        return {name for (name, _), _ in ways} - seen
+
+    def exposed(self, case: Case, names: set[str]) -> set[str]:
+        """Those of these mistakes that it can tell."""
+        ways = self._ways(case, (mistake for mistake in self.mistakes if mistake.id in names))
+        return {name for (name, _), values in ways if _differs(values, case.answer)}
 
     def variants(self, cases: list[Case]) -> Iterator[Variant]:
         tables = [self.mistaken(case) for case in cases]

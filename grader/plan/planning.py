@@ -1,8 +1,7 @@
 """Work out an exercise's plan."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 from msgspec.structs import replace
 
@@ -12,8 +11,8 @@ from grader.exercise.record import Data, Exercise
 from grader.exercise.solving import answer_of
 from grader.plan import solved
 from grader.plan.exact import NO_ANSWER, Solver, plot_of
-from grader.plan.generate.selection import choose
-from grader.plan.generate.supply import candidates, generator, mirrored, responses
+from grader.plan.generate.hidden_sets import Chooser
+from grader.plan.generate.supply import responses
 from grader.plan.record import Case, Plan, Variant, input_of, probe_of, program_of
 from grader.plan.returned import output_of
 from grader.plan.solved import Runner
@@ -25,7 +24,7 @@ class Planner:
     """Makes cases from whichever source of answers the exercise has."""
 
     def __init__(self, exercise: Exercise, runner: Runner, *, thorough: bool = True) -> None:
-        """Unless `thorough`, sets are not chosen to expose mistakes, which saves most time."""
+        """Unless `thorough`, the search for sets is short and no mistakes are worked out."""
         self.exercise, self.runner, self.thorough = exercise, runner, thorough
         self.solver = Solver(exercise) if exercise.reference else None
         self.by_solution = bool(exercise.solution) and not self.solver
@@ -47,38 +46,6 @@ class Planner:
             raise self._refusal(f"`solution` failed on a listed data set: {cause}")
         return cases[0]
 
-    def drawn(
-        self, count: int, purpose: str, only: tuple[str, ...] = (), *, contrary: bool = False
-    ) -> list[Case]:
-        """`contrary` sets reverse the visible one's trend, and its words such as `yes`."""
-        exercise, visible, confused = self.exercise, self.exercise.answer, None
-        hidden = exercise.hidden
-        supply = candidates(exercise, generator(exercise, f"{purpose} {contrary}"), only)
-        cases: Iterable[Case]
-        if not count:
-            return []
-        if self.solver:
-            names = self.solver.reversible() if contrary else []
-            cases = self.solver.cases(mirrored(data, names) for data in supply)
-            confused = self.solver.confused if self.thorough else None
-        elif self.by_solution:
-            is_trend = contrary and {"x", "y"} <= numeric(exercise.data).keys()
-            names = ["y"] * (is_trend and "y" not in (*hidden.fixed, *hidden.ranges))
-            sets = [mirrored(data, names) for data in islice(supply, count + 8 + 4 * contrary)]
-            ran, cause = solved.run_cases(exercise, self.runner, sets)
-            if len(ran) < count:
-                advice = "Say what data suits it, under `hidden`."
-                raise self._refusal(f"`solution` failed on other data: {cause}. {advice}")
-            first, *ran = solved.with_values(exercise, [self.visible, *ran])
-            visible = first.answer or visible
-            ran = choose(ran, len(ran), visible, contrary)
-            untied = (case for case in ran if not solved.has_tie(exercise, self.runner, case))
-            clear = list(islice(untied, count))
-            return [*clear, *(case for case in ran if case not in clear)][:count]
-        else:
-            cases = (Case(data, input_of(exercise, data), None) for data in supply)
-        return choose(cases, count, visible, contrary, confused, "" if self.thorough else "short")
-
     def _refusal(self, message: str) -> SpecError:
         return SpecError(self.exercise.problem("solution", message))
 
@@ -96,16 +63,9 @@ class Planner:
         alone = responses(exercise)
         cases, spare = [self.visible], list[Case]()
         if numeric(exercise.data) and (hidden.ranges or hidden.rows or not hidden.cases):
-            first = hidden.sets // 2 if alone else 0
-            rest = hidden.sets - first
-            drawn = self.drawn(first // 2, "responses", alone)
-            drawn += self.drawn(first - first // 2, "responses", alone, contrary=True)
-            drawn += self.drawn(rest // 2, "all")
-            drawn += self.drawn(rest - rest // 2 + 1, "all", contrary=True)
-            for case in drawn:
-                # Small data may allow so few sets that one comes up twice.
-                if all(case.data != other.data for other in cases):
-                    (spare if case is drawn[-1] else cases).append(case)
+            chooser = Chooser(exercise, self.visible, self.solver, self.runner, self.thorough)
+            scored, example = chooser.hidden_sets(alone)
+            cases, spare = cases + scored, [example] if example else []
         cases += map(self.listed, hidden.cases)
         cases[1:] = [replace(c, responses_only=_within(c, exercise, alone)) for c in cases[1:]]
         spare = [self.listed(hidden.example)] if hidden.example else spare

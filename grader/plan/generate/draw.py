@@ -1,8 +1,10 @@
-"""Draw one candidate hidden data set: other numbers, of the same kind as the visible ones.
+"""Draw one data set: other numbers, of the same kind as the visible ones.
 
 A script may fairly rely on what it sees: whole numbers, signs, order, ties, dummies, symmetry and
 collinearity. So each input column moves by an increasing map, which keeps those and its rough
 correlation with the others, and each response keeps its trend at another level and size.
+
+Students' own data is drawn here, so what a seed gives without a `Move` must never change.
 """
 
 import math
@@ -12,7 +14,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
@@ -30,9 +32,20 @@ Column = Sequence[Vector]
 """A column in pieces: its own rows, then those of its test data and prediction points."""
 
 
-def draw(data: Data, options: Options | None, rng: Random, *, inputs: bool) -> Data:
+class Move(Protocol):
+    """Another way to move the input columns."""
+
+    def moved(self, name: str, column: Column, rng: Random) -> Column: ...
+
+    def kept(self, name: str, values: Vector) -> Kind:
+        """What the moved column still is."""
+
+
+def draw(
+    data: Data, options: Options | None, rng: Random, *, inputs: bool, move: Move | None = None
+) -> Data:
     """The responses change, and with `inputs` the inputs do too. Shapes stay as they are."""
-    seen = _study(msgspec.json.encode(options), tuple(exact_data(data).items()))
+    seen = seen_in(data, options)
     roles, new = seen.roles, dict(seen.data)
     tables: dict[int, list[str]] = {}
     for name in roles.responses + (roles.inputs if inputs else ()):
@@ -40,7 +53,7 @@ def draw(data: Data, options: Options | None, rng: Random, *, inputs: bool) -> D
             new[name] = draw_free(new[name], rng)
         elif name not in roles.partners and name in roles.inputs:
             tables.setdefault(len(new[name]), []).append(name)
-    orders = {rows: _draw_inputs(seen, names, new, rng) for rows, names in tables.items()}
+    orders = {rows: _draw_inputs(seen, names, new, rng, move) for rows, names in tables.items()}
     if seen.beta:
         return _draw_from_model(seen, new, rng)
     for name in roles.responses:
@@ -90,6 +103,10 @@ class Seen(NamedTuple):
         return len(size) == 2 and size[1] > 1 and len(shape(self.data[member])) == 1
 
 
+def seen_in(data: Data, options: Options | None) -> Seen:
+    return _study(msgspec.json.encode(options), tuple(exact_data(data).items()))
+
+
 @lru_cache(maxsize=8)
 def _study(options_json: bytes, items: tuple[tuple[str, Any], ...]) -> Seen:
     data, options = dict(items), msgspec.json.decode(options_json, type=Options | None)
@@ -114,23 +131,29 @@ def _study(options_json: bytes, items: tuple[tuple[str, Any], ...]) -> Seen:
     return Seen(data, options, model.roles, trend, beta)
 
 
-def _draw_inputs(seen: Seen, names: list[str], new: Items, rng: Random) -> list[int]:
+def _draw_inputs(
+    seen: Seen, names: list[str], new: Items, rng: Random, move: Move | None
+) -> list[int]:
     """Redraw the inputs of one length, and return the order that their rows are now in."""
-    old = [column for name in names for column in seen.columns(seen.data, name)]
+    named = [(name, column) for name in names for column in seen.columns(seen.data, name)]
+    old = [column for _, column in named]
+    kinds = [move.kept(name, own) if move else Kind.of(own) for name, (own, *_) in named]
     rows, gentle = len(old[0][0]), isinstance(seen.options, Nonlinear | Local)
     # Relations hold for the further pieces too, where every column has them.
     pieces = len(old[0]) if len({tuple(map(len, column)) for column in old}) == 1 else 1
     drawn: list[Column] = []
 
     def fresh() -> list[Vector]:
-        drawn[:] = [_stretch(column, rng, gentle) for column in old]
+        drawn[:] = [
+            move.moved(name, column, rng) if move else stretch(column, rng, gentle)
+            for name, column in named
+        ]
         return [sum(column[:pieces], ()) for column in drawn]
 
     def fits(joined: list[Vector]) -> bool:
         return all(
-            Kind.of(was).holds(now[:rows])
-            and (is_coded(was) or not structure.is_regular(now[:rows]))
-            for (was, *_), now in zip(old, joined, strict=True)
+            kind.holds(now[:rows]) and (is_coded(was) or not structure.is_regular(now[:rows]))
+            for kind, (was, *_), now in zip(kinds, old, joined, strict=True)
         )
 
     joined = redraw([sum(column[:pieces], ()) for column in old], fresh, fits, affine=True)
@@ -139,7 +162,7 @@ def _draw_inputs(seen: Seen, names: list[str], new: Items, rng: Random) -> list[
     if not any(map(structure.is_sorted, beside + [column[0] for column in old])):
         rng.shuffle(order)
     columns = iter(
-        [tuple(values[i] for i in order), *_split(values, column[:pieces])[1:], *column[pieces:]]
+        [tuple(values[i] for i in order), *split(values, column[:pieces])[1:], *column[pieces:]]
         for values, column in zip(joined, drawn, strict=True)
     )
     for name in names:
@@ -147,7 +170,7 @@ def _draw_inputs(seen: Seen, names: list[str], new: Items, rng: Random) -> list[
     return order
 
 
-def _stretch(column: Column, rng: Random, gentle: bool) -> Column:
+def stretch(column: Column, rng: Random, gentle: bool) -> Column:
     """Move the values by a random increasing map. A start or a bandwidth needs a gentle one."""
     if is_coded(column[0]):
         return column
@@ -171,12 +194,12 @@ def _stretch(column: Column, rng: Random, gentle: bool) -> Column:
     return _settled(column, [Fraction(moved[tick], places) for tick in ticks])
 
 
-def _split(values: Sequence[Any], like: Column) -> list[Any]:
+def split(values: Sequence[Any], like: Column) -> list[Any]:
     return [values[a:b] for a, b in pairwise(accumulate(map(len, like), initial=0))]
 
 
 def _settled(column: Column, values: Sequence[float | Fraction]) -> Column:
-    pieces = zip(column, _split(values, column), strict=True)
+    pieces = zip(column, split(values, column), strict=True)
     return [Kind.of(piece).settle(drawn) for piece, drawn in pieces]
 
 
@@ -188,7 +211,7 @@ def _draw_response(seen: Seen, name: str, new: Items, order: list[int] | None, r
         y, fitted = sum(column, ()), sum(trend, ())
         rows = [*(order or ()), *range(len(order or ()), len(y))]
         if is_coded(y) and len(set(y)) == 2:
-            columns.append(_split(tuple(rng.sample(y, len(y))), column))
+            columns.append(split(tuple(rng.sample(y, len(y))), column))
             continue
         values = _vary([y[i] for i in rows], [fitted[i] for i in rows], rng)
         columns.append(_settled(column, values))

@@ -9,15 +9,17 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 
+from grader.errors import GraderError
 from grader.exercise.record import Data, Exercise
 from grader.plan import solved
-from grader.plan.exact import Solver
+from grader.plan.exact import NO_ANSWER, Solver
 from grader.plan.generate.supply import candidates, unsuited
 from grader.plan.record import Case
 from grader.values.answer import Answer
 from grader.values.precision import agrees, is_rounded, numbers, tie_margin
 
 MOST_TRIES = 44
+MOST_REFUSED = 60
 RUN_BY_SOLUTION = 9
 PATIENCE = 3
 """After this many sets that share a flaw, it is taken to be the exercise's nature."""
@@ -32,8 +34,20 @@ def possible(exercise: Exercise, identity: str) -> list[Data]:
     supply = candidates(exercise, rng)
     if not exercise.reference:
         return list(islice(supply, RUN_BY_SOLUTION))
-    cases = Solver(exercise).cases(supply)
+    cases = _usable(Solver(exercise), supply)
     return [_ranked(cases, 1, exercise.answer, short_matters=False)[0].data]
+
+
+def _usable(solver: Solver, supply: Iterable[Data]) -> Iterator[Case]:
+    refused = 0
+    for data in supply:
+        try:
+            case, refused = solver.usable(data), 0
+        except NO_ANSWER as error:
+            if (refused := refused + 1) == MOST_REFUSED:
+                raise GraderError(f"no usable data sets were found: {error}") from None
+        else:
+            yield case
 
 
 def by_solution(exercise: Exercise, runner: solved.Runner, visible: Case, sets: list[Data]) -> Data:

@@ -1,7 +1,7 @@
 """An endless, seeded supply of data sets like the visible one."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
@@ -11,7 +11,7 @@ from grader.errors import SpecError
 from grader.exercise.data import cells, mapped, numeric, places
 from grader.exercise.record import Data, Exercise
 from grader.exercise.solving import options_of
-from grader.plan.generate.draw import draw
+from grader.plan.generate.draw import Move, draw
 from reference.data import exact_data
 
 MOST_PLACES = 12
@@ -20,7 +20,7 @@ MOST_PLACES = 12
 def generator(exercise: Exercise, purpose: str) -> Random:
     """The solution is part of the seed, so that a released spec, which lacks it, draws others."""
     secret = exercise.seed or exercise.solution
-    return Random(repr((secret, exercise.title, exercise.data, purpose)))
+    return Random(repr((secret, exercise.data, purpose)))
 
 
 def responses(exercise: Exercise) -> tuple[str, ...]:
@@ -36,10 +36,12 @@ def responses(exercise: Exercise) -> tuple[str, ...]:
     return tuple(n for n, old in exercise.data.items() if any(new[n] != old for new in drawn))
 
 
-def candidates(exercise: Exercise, rng: Random, only: tuple[str, ...] = ()) -> Iterator[Data]:
+def candidates(
+    exercise: Exercise, rng: Random, only: tuple[str, ...] = (), move: Move | None = None
+) -> Iterator[Data]:
     """Data sets that change the items named in `only`, or else every item that may change."""
-    columns, least, most = _lengths(exercise)
-    another = _drawer(exercise, rng)
+    columns, least, most = _lengths(exercise, is_near=move is not None)
+    another = _drawer(exercise, rng, move)
     while True:
         data = another(not only)
         if columns:
@@ -61,27 +63,20 @@ def unsuited(exercise: Exercise, cause: str) -> SpecError:
     return SpecError(exercise.problem("solution", message))
 
 
-def mirrored(data: Data, names: Sequence[str]) -> Data:
-    """These items upside down within their joint range, so that a rising trend falls."""
-    every = [Decimal(cell) for name in names for cell in cells(data[name])]
-    total = min(every, default=0) + max(every, default=0)
-    return data | {n: mapped(lambda cell: f"{total - Decimal(cell):f}", data[n]) for n in names}
-
-
-def _drawer(exercise: Exercise, rng: Random) -> Callable[[bool], Data]:
+def _drawer(exercise: Exercise, rng: Random, move: Move | None = None) -> Callable[[bool], Data]:
     """Each call draws a data set: with new inputs, or with new responses alone."""
     options = options_of(exercise.reference) if exercise.reference else None
     old, fixed = exact_data(numeric(exercise.data)), exercise.hidden.fixed
 
     def another(inputs: bool) -> Data:
-        new = draw(old, options, rng, inputs=inputs) if old else {}
+        new = draw(old, options, rng, inputs=inputs, move=move) if old else {}
         changed = [name for name in new if new[name] != old[name] and name not in fixed]
-        return exercise.data | {name: _as_text(new[name], exercise.data[name]) for name in changed}
+        return exercise.data | {name: as_text(new[name], exercise.data[name]) for name in changed}
 
     return another
 
 
-def _as_text(value: Any, like: Any) -> Any:
+def as_text(value: Any, like: Any) -> Any:
     """Decimal text with the visible item's places, or more where an exact relation needs them."""
     digits = places(like)
     while digits < MOST_PLACES and any((n * 10**digits).denominator > 1 for n in cells(value)):
@@ -98,7 +93,7 @@ def _between(rng: Random, bounds: tuple[str, ...], digits: int, like: Any) -> An
     return mapped(lambda _: _decimal(rng.randint(low, high), digits), like)
 
 
-def _lengths(exercise: Exercise) -> tuple[list[str], int, int]:
+def _lengths(exercise: Exercise, is_near: bool) -> tuple[list[str], int, int]:
     """The columns whose length varies, and its range. A function must not rely on one size."""
     lists = {name: value for name, value in exercise.data.items() if isinstance(value, list)}
     if not lists or not (exercise.hidden.rows or exercise.function):
@@ -111,4 +106,7 @@ def _lengths(exercise: Exercise) -> tuple[list[str], int, int]:
     widths = {len(row) for value in lists.values() for row in value[:1] if isinstance(row, list)}
     if length in widths or set(columns) & set(exercise.hidden.fixed):
         return [], 0, 0  # more rows would break a square matrix or a product
+    if is_near:
+        reach = max(1, min(length // 4, 25))
+        return columns, max(length - reach, min(length, 3)), length + reach
     return columns, length + 1, min(3 * length, length + 100) + 1
