@@ -1,9 +1,14 @@
 """The imports that are written in a student's code."""
 
 import ast
-from typing import NamedTuple
+import re
+from typing import Literal, NamedTuple
 
 from grader.instrument.survey import Survey
+
+Guard = Literal["", "notice", "fallback"]
+"""Nothing that lets it go on; it goes on without the package; or it has another way."""
+_ENDS_OR_INSTALLS = r"(sys\.|os\._)?(exit|quit)\(|(?!print\().*\b(pip|install)\b"
 
 
 class Imports(NamedTuple):
@@ -21,3 +26,38 @@ def imports(survey: Survey) -> Imports:
         for name in names:
             lines.setdefault(name.partition(".")[0], survey.line_of(node))
     return Imports(lines)
+
+
+def guard(code: str | bytes, line: int) -> Guard:
+    """What the script itself does if the import on this line fails."""
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Try) and node.lineno <= line <= (node.body[-1].end_lineno or 0):
+            for handler in node.handlers:
+                if found := _handling(node, handler):
+                    return found
+    return ""
+
+
+def _handling(attempt: ast.Try, handler: ast.ExceptHandler) -> Guard:
+    caught = ast.unparse(handler.type) if handler.type else "Exception"
+    named = "ImportError" in caught or "ModuleNotFoundError" in caught
+    if not named and "Exception" not in caught:
+        return ""
+    nodes = [node for statement in handler.body for node in ast.walk(statement)]
+    calls = [ast.unparse(node) for node in nodes if isinstance(node, ast.Call)]
+    ends = any(isinstance(node, ast.Raise) for node in nodes)
+    if ends or any(re.match(_ENDS_OR_INSTALLS, call) for call in calls):
+        return ""
+    if any(map(_provides, nodes)):
+        return "fallback"
+    # `except Exception` round a whole script is not about its imports.
+    simple = ast.Import | ast.ImportFrom | ast.Assign
+    return "notice" if named or all(isinstance(node, simple) for node in attempt.body) else ""
+
+
+def _provides(node: ast.AST) -> bool:
+    if isinstance(node, ast.Assign | ast.Return):
+        return node.value is not None and not isinstance(node.value, ast.Constant)
+    return isinstance(node, ast.ImportFrom | ast.FunctionDef | ast.ClassDef) or (
+        isinstance(node, ast.Import) and node.names[0].name not in ("traceback", "sys", "os")
+    )

@@ -3,6 +3,7 @@
 Reports travel on the standard output pipe, behind a marker, so each comes after its run's output.
 """
 
+import binascii
 import builtins
 import contextvars
 import errno
@@ -10,15 +11,22 @@ import gc
 import json
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy
 
 from grader.instrument.script import UNCOMPILABLE, Script
-from grader.runtime import crash, jupyter, plain, wire
-from grader.runtime.imports import OwnModules
+from grader.runtime import crash, desktop, jupyter, plain, pools, retired, wire
+from grader.runtime.absent import Importer
+from grader.runtime.figures import Figures
+from grader.runtime.imports import OwnModules, Unloaded
+from grader.runtime.keyboard import Keyboard
+from grader.runtime.patches import AfterImport, around
+from grader.runtime.paths import Paths
+from grader.runtime.standins import Needs
 from grader.runtime.state import State
 
 Report = dict[str, Any]
@@ -33,7 +41,17 @@ class Host:
         self.path = os.path.join(folder, wire.SCRIPT)
         self._state = State(folder)
         self._own_modules = OwnModules(folder)
-        self._files: crash.Files = {}
+        self._files: wire.Files = {}
+        self._needs = Needs(self._files)
+        self._paths = Paths(folder)
+        self._importer = Importer(self._needs, self._paths)
+        self._keyboard = Keyboard(self._files, lambda it: self._stop({"crash": it}))
+        self._figures = Figures(self._needs, self._paths)
+        self._offline = False
+        patches = pools.PATCHES | desktop.PATCHES | retired.PATCHES | self._figures.patches
+        AfterImport(patches | {"socket": self._watch_network}, folder)
+        pools.fix_cores()
+        desktop.install()
         self._marker = b""
         self._reports = 1
         # Address space to give back when a script has taken all the rest.
@@ -45,27 +63,48 @@ class Host:
         self._marker, source, cells, modules, probe = wire.receive(orders)
         if random := sys.modules.get("numpy.random"):
             random.seed(int.from_bytes(os.urandom(4)))
-        swap, has_stdin, call = wire.receive(orders)
+        swap, call, surroundings = wire.receive(orders)
+        # Before the student's modules are known, since they may take the names of loaded ones.
+        Unloaded(self._state.folder, lambda name: self._stop({"unloaded": name}))
         script = self._compile(source, cells, modules, probe)
         if script is None:
             return
+        self._importer.cells = cells
+        self._paths.install()
+        ours = {"__import__": self._importer, "input": self._keyboard.input, "open": open}
         names = script.begin(swap)
         self.report({"facts": script.facts})
         gc.freeze()
         while True:
-            self._state.enter(has_stdin)
-            vars(builtins).update(names)
+            self._enter(*surroundings)
+            vars(builtins).update(ours | names)
             report = contextvars.copy_context().run(self.run, script, call)
-            if script.reached:
-                report["reached"] = sorted(script.reached)
-            if not self._state.leave():
-                self.report(report | {"spent": True})
+            fit = self._state.leave()
+            figures = self._figures.end()
+            details = {
+                "reached": sorted(script.reached),
+                "absent": list(self._needs.packages),
+                "figures": figures,
+                "spent": not fit,
+            }
+            self.report(report | {key: value for key, value in details.items() if value})
+            for _ in range(figures):
+                wire.receive(orders)
+                self.report({"png": binascii.b2a_base64(self._figures.render_next()).decode()})
+            if not fit:
                 return
-            self.report(report)
-            swap, has_stdin, call = wire.receive(orders)
+            swap, call, surroundings = wire.receive(orders)
             self._state.restore()
             self._own_modules.forget()
             names = script.begin(swap)
+
+    def _enter(self, has_stdin: bool, data_files: list[str], wants_figures: bool) -> None:
+        self._paths.begin(data_files)
+        self._state.enter(has_stdin)
+        self._keyboard.begin(has_stdin)
+        self._figures.begin(wants_figures)
+        self._needs.clear()
+        self._offline = False
 
     def report(self, report: Report) -> None:
         frame = self._marker + (_encode(report).encode() if report else b"") + b"\n"
@@ -116,8 +155,8 @@ class Host:
             if script.cells is None:
                 exec(script.code, namespace)
             else:
-                for error in jupyter.run_cells(script.cells, namespace):
-                    failed.append(crash.describe(error, self._files))
+                for error in jupyter.run_cells(self._figures.ending_each(script.cells), namespace):
+                    failed.append(self._describe(error))
             return _call(namespace, *call) if call else {}
         except SystemExit as stop:
             return _exit_status(stop.code)
@@ -126,8 +165,35 @@ class Host:
             if isinstance(error, MemoryError) or (
                 isinstance(error, OSError) and error.errno == errno.ENOMEM
             ):
-                return {"status": 1, "limit": "memory", "line": crash.script_line(error, self.path)}
-            return {"status": 1, "crash": crash.describe(error, self._files)}
+                return {
+                    "status": 1,
+                    "limit": "memory",
+                    **crash.position(crash.frames(error), self.path),
+                }
+            return {"status": 1, "crash": self._describe(error)}
+
+    def _describe(self, error: BaseException) -> dict[str, Any]:
+        self._importer.blame(error)
+        described = self._keyboard.blame(error) or crash.describe(error, self._files)
+        # The script caught the failure of a download, and now misses what it would have given.
+        if self._offline and isinstance(error, NameError | AttributeError | TypeError):
+            described["refused"] = True
+        return described
+
+    def _watch_network(self, socket: Any) -> None:
+        def noting(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+            try:
+                return original(*args, **kwargs)
+            except OSError:
+                self._offline = True
+                raise
+
+        around(socket, "create_connection")(noting)
+
+    def _stop(self, report: Report) -> NoReturn:
+        """End the run at once, in a way that the script cannot catch."""
+        self.report(report | {"status": 1, "spent": True})
+        os._exit(1)
 
 
 def _call(namespace: dict[str, Any], name: str, arguments: list[Any]) -> Report:

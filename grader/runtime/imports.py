@@ -8,7 +8,9 @@ import sys
 from collections.abc import Callable
 from importlib import machinery
 from types import CodeType
-from typing import Any
+from typing import Any, NoReturn
+
+from grader.runtime.libraries import HEAVY
 
 _LOADERS = (
     (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
@@ -50,14 +52,35 @@ def prepare(setup: dict[str, Any]) -> None:
     site.sethelper()
     for name in ("LD_LIBRARY_PATH", "PYTHONHOME"):
         os.environ.pop(name, None)
-    for name in setup["preload"]:
+    load(setup["preload"])
+
+
+def load(modules: list[str]) -> None:
+    gc.disable()
+    for name in modules:
         importlib.import_module(name)
+    if "matplotlib" in sys.modules:  # Finding the fonts can start a program, as a script cannot.
+        importlib.import_module("matplotlib.pyplot")
     if "scipy.linalg" in sys.modules:
         # Its own OpenBLAS maps a large buffer on first use, which no script should be charged for.
         sys.modules["scipy.linalg"].lu_factor([[2.0, 1.0], [1.0, 2.0]])
-    del os.environ["MPLCONFIGDIR"]
     gc.freeze()
     gc.enable()
+
+
+class Unloaded:
+    """A finder that stops the script at a heavy module that this process has yet to load."""
+
+    def __init__(self, folder: str, stop: Callable[[str], NoReturn]) -> None:
+        self._folder = folder
+        self._stop = stop
+        self._names = HEAVY.keys() - sys.modules.keys()
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> None:
+        spec = machinery.PathFinder.find_spec(name, path) if name in self._names else None
+        if spec and spec.origin and not spec.origin.startswith(self._folder):
+            self._stop(name)
 
 
 class OwnModules:

@@ -8,14 +8,14 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from types import CodeType, SimpleNamespace
 from typing import Any
 
 
 def run_cells(
-    cells: Sequence[CodeType | Exception], namespace: dict[str, Any]
+    cells: Iterable[CodeType | Exception], namespace: dict[str, Any]
 ) -> Iterator[BaseException]:
     """Run each cell in turn, and give the error of each that fails or could not be compiled."""
     shell = Shell(namespace)

@@ -14,12 +14,17 @@ from typing import Any
 
 from grader.runtime.wire import SCRIPT, STDIN
 
+_THREAD_STACK = 4 * 2**20
+
 
 class State:
     """A snapshot taken before any script has run. numpy and decimal keep theirs in a context."""
 
     def __init__(self, folder: str) -> None:
-        os.environ.update(HOME=folder, TMPDIR=folder, LOGNAME="student")
+        os.environ.update(HOME=folder, USERPROFILE=folder, TMPDIR=folder, LOGNAME="student")
+        os.environ.pop("MPLCONFIGDIR", None)
+        # Left to the machine's `ulimit -s`, the stacks could use up the script's memory.
+        _thread.stack_size(_THREAD_STACK)
         if tempfile := sys.modules.get("tempfile"):
             tempfile.tempdir = None  # type: ignore[attr-defined]
         sys.dont_write_bytecode = True
@@ -107,6 +112,7 @@ def _stream(fd: int, name: str, errors: str) -> io.TextIOWrapper:
     raw = io.FileIO(fd, "w" if fd else "r", closefd=False)
     raw.name = name
     buffer = io.BufferedWriter(raw, 8192) if fd else io.BufferedReader(raw, 8192)
-    stream = io.TextIOWrapper(buffer, "utf-8", errors, "\n", line_buffering=fd == 2)
+    # As on a terminal, each line is out before a limit or a sudden death can lose it.
+    stream = io.TextIOWrapper(buffer, "utf-8", errors, "\n", line_buffering=fd > 0)
     stream.mode = "w" if fd else "r"  # type: ignore[misc]
     return stream

@@ -4,12 +4,21 @@ import marshal
 import os
 from typing import Any
 
+Files = dict[str, tuple[str, bytes]]
+"""The student's files by full path: the name for `Crash.file`, and the source."""
+
 SCRIPT = "solution.py"
 STDIN = ".stdin"
 """The file in the script's folder that holds its standard input, when it has any."""
 
 NEXT_CHILD, EXIT_STATUS = b"n", b"s"
 """What a keeper can be asked."""
+
+NEW_KEEPER, LOAD = b"k", b"l"
+"""What a fork server can be asked."""
+
+MOST_FIGURES = 8
+MOST_FILES_OPEN = 128
 
 BROKER_FD, ORDERS_FD = 3, 4
 

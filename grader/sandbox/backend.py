@@ -3,7 +3,10 @@
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, Self
 
@@ -12,11 +15,14 @@ from msgspec.structs import replace
 from grader.errors import SandboxError
 from grader.sandbox.folder import Folder
 from grader.sandbox.linux import selftest
-from grader.sandbox.packages import locate
+from grader.sandbox.machine import Lost, check_threads
+from grader.sandbox.packages import Libraries, locate
 from grader.sandbox.records import Input, Program, Run
-from grader.sandbox.transcript import Lost, Transcript
+from grader.sandbox.transcript import Transcript
 
 _ATTEMPTS = 3
+_RENDERING = 20
+"""Seconds after which no further figure is rendered."""
 _WAY_OUT = "For code that you trust, such as your own, use --no-sandbox."
 
 
@@ -25,19 +31,29 @@ class _Child(Protocol):
     transcript: Transcript
 
     def run(self, data: Input) -> Run: ...
+    def render(self) -> Run: ...
     def close(self) -> None: ...
 
 
 class _Children(Protocol):
-    def child(self, program: Program, retrying: bool) -> _Child: ...
+    libraries: Libraries
+
+    def child(self, program: Program, loaded: frozenset[str], retrying: bool) -> _Child: ...
     def close(self) -> None: ...
 
 
 class Session:
     """One program in a process of its own. `first` is complete before other data is sent."""
 
-    def __init__(self, start: Callable[[bool], _Child], first: Input) -> None:
-        self._start = start
+    def __init__(
+        self,
+        children: _Children,
+        program: Program,
+        first: Input,
+        furnish: Callable[[Folder], None] = lambda _: None,
+    ) -> None:
+        self._children, self._program, self._furnish = children, program, furnish
+        self._loaded = self._guessed = children.libraries.likely(program)
         self._child: _Child | None = None
         self.facts: Any = None
         self.first = self._run(first)
@@ -63,22 +79,47 @@ class Session:
         self.close()
 
     def _run(self, data: Input) -> Run:
+        child, run = self._attempt(data)
+        heavy = self._children.libraries.heavy
+        while (wanted := child.transcript.unloaded) and wanted in heavy() - self._loaded:
+            # Loading all at the second time of asking bounds how often a script can start again.
+            self._loaded = self._loaded | {wanted} if self._loaded is self._guessed else heavy()
+            self.close()
+            child, run = self._attempt(data)
+        if self.facts is None:
+            self.facts = child.transcript.facts
+        figures = self._render(child) if data.figures and not run.limit else ()
+        if child.transcript.spent:
+            self.close()
+        return replace(run, figures=figures) if figures or run.figures else run
+
+    def _attempt(self, data: Input) -> tuple[_Child, Run]:
         for failures in range(_ATTEMPTS):
             try:
-                self._child = child = self._child or self._start(failures > 0)
-                run = child.run(data)
+                if not self._child:
+                    self._child = self._children.child(self._program, self._loaded, failures > 0)
+                    self._furnish(self._child.folder)
+                run = self._child.run(data)
+                check_threads(self._program, run)
+                return self._child, run
             except BaseException as error:
                 self.close()
                 if not isinstance(error, Lost | OSError):
                     raise
                 reason = getattr(error, "strerror", None) or str(error)
-                continue
-            if self.facts is None:
-                self.facts = child.transcript.facts
-            if child.transcript.spent:
-                self.close()
-            return run
         raise SandboxError(f"The sandbox could not run the script: {reason}.")
+
+    def _render(self, child: _Child) -> tuple[bytes, ...]:
+        """The run is over and stands, whatever happens now."""
+        figures: tuple[bytes, ...] = ()
+        transcript, deadline = child.transcript, time.monotonic() + _RENDERING
+        spent, waiting = transcript.spent, transcript.figures
+        with suppress(Lost, OSError):
+            while waiting and time.monotonic() < deadline and (run := child.render()).finished:
+                figures += run.figures
+                waiting -= 1
+        transcript.spent = spent or waiting > 0
+        return figures
 
 
 class Backend(Protocol):
@@ -107,44 +148,48 @@ class _Processes:
 
     def __init__(self, confined: bool, private: Sequence[Path]) -> None:
         self.confined = confined
-        self._private = private
         self._opening, self._testing = threading.Lock(), threading.Lock()
         self._trusted = not confined
         self._closed = False
-        self._opened: dict[tuple[str, ...], _Children] = {}
-        self._children(())
+        self._opened: dict[tuple[str, ...] | None, _Children] = {}
+        self._open: Callable[[Libraries], _Children]
+        if confined:
+            from grader.sandbox.linux.confined import Confined, landlock_abi
 
-    def session(self, program: Program, first: Input) -> Session:
-        self.verify()
-        children = self._children(program.packages or ())
-        return Session(lambda retrying: children.child(program, retrying), first)
-
-    def _children(self, packages: tuple[str, ...]) -> _Children:
-        with self._opening:
-            if packages not in self._opened:
-                if self._closed:
-                    raise SandboxError("The sandbox could not run the script: it was closed.")
-                self._opened[packages] = self._open(locate(packages))
-            return self._opened[packages]
-
-    def _open(self, setup: dict[str, Any]) -> _Children:
-        if not self.confined:
+            self._open = partial(Confined, private=private, abi=landlock_abi())
+        else:
             from grader.sandbox.unconfined import Unconfined
 
-            return Unconfined(setup)
-        from grader.sandbox.linux.confined import Confined
+            self._open = Unconfined
 
-        try:
-            return Confined(setup, self._private)
-        except OSError as error:
-            raise SandboxError(f"The sandbox could not start: {error}. {_WAY_OUT}") from None
+    def session(self, program: Program, first: Input) -> Session:
+        children = self._children(program.packages)
+        self._verify(children)
+        return Session(children, program, first)
 
     def verify(self) -> None:
+        if not self._trusted:
+            self._verify(self._children(None))
+
+    def _children(self, packages: tuple[str, ...] | None) -> _Children:
+        with self._opening:
+            if self._closed:
+                raise SandboxError("The sandbox could not run the script: it was closed.")
+            if packages not in self._opened:
+                try:
+                    self._opened[packages] = self._open(locate(packages))
+                except OSError as error:
+                    raise SandboxError(
+                        f"The sandbox could not start: {error}. {_WAY_OUT}"
+                    ) from None
+            return self._opened[packages]
+
+    def _verify(self, children: _Children) -> None:
         with self._testing:
             if self._trusted:
                 return
             try:
-                with Session(self._self_test_child, Input()) as session:
+                with Session(children, selftest.PROGRAM, Input(), selftest.place_marker) as session:
                     run = session.first
             except SandboxError as error:
                 raise SandboxError(f"{error} {_WAY_OUT}") from None
@@ -161,12 +206,3 @@ class _Processes:
             self._closed = True
         for children in self._opened.values():
             children.close()
-
-    def _self_test_child(self, retrying: bool) -> _Child:
-        child = self._children(()).child(selftest.PROGRAM, retrying)
-        try:
-            selftest.place_marker(child.folder.home)
-        except BaseException:
-            child.close()
-            raise
-        return child

@@ -1,55 +1,135 @@
 """The installed packages that a script is promised: where they are, and what to load ahead."""
 
+import contextlib
 import os
 import re
+import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+import msgspec
+from msgspec import Struct
+
+from grader import cache
 from grader.errors import SandboxError
+from grader.runtime.libraries import HEAVY, SCIENCE
 from grader.sandbox.launch import numpy_home
+from grader.sandbox.records import Absent, Program
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution
 
-_USUAL_MODULES = {
-    "scipy": "scipy.linalg scipy.optimize scipy.sparse.linalg scipy.stats",
-    "pandas": "pandas pandas.io.formats.format pandas.io.formats.string",
-    "matplotlib": "matplotlib.pyplot matplotlib.backends.backend_agg",
-    "scikit-learn": """sklearn.linear_model sklearn.metrics sklearn.preprocessing
-        sklearn.model_selection sklearn.pipeline sklearn.cross_decomposition""",
-    "statsmodels": "statsmodels.api statsmodels.formula.api",
+_COMPANIONS = {"pandas": ("jinja2", "openpyxl")}
+"""Optional dependencies that few students' machines are without."""
+_SIGNS = {
+    "matplotlib": (
+        ("matplotlib pylab mpl_toolkits seaborn", ""),
+        ("pandas statsmodels sympy", r"\.(plot\w*|hist|boxplot|graphics)\b"),
+    ),
+    "scipy.linalg": (("scipy", r"linalg|sparse|interpolate"), ("sympy", "lambdify")),
+    "scipy.special": (("scipy", r"special|interpolate"), ("sympy", "lambdify")),
+    "scipy.optimize": (("scipy", r"optimize|interpolate|integrate"),),
+    "scipy.stats": (("scipy", r"stats|signal"), ("pandas", r"spearman|kendall|kde")),
 }
+"""What suggests that a heavy module will be needed, where that is more than its own name: one of
+these packages is imported, and the source has this pattern. A wrong guess only costs time."""
 
 
-def locate(packages: tuple[str, ...]) -> dict[str, Any]:
-    """The `path` to add, the `listings` of names to show in each folder, and what to `preload`."""
-    home = os.path.realpath(numpy_home())
-    listings = {home: {"numpy", "numpy.libs"}}
-    preload: list[str] = []
+class Libraries(Struct, frozen=True):
+    listings: dict[str, list[str]]
+    """The names that can be imported from each folder."""
+    preload: list[str]
+    """The exercise's packages that are not among the usual ones."""
+    missing: list[str]
+    """The usual ones that are promised but not installed."""
+
+    def has(self, module: str) -> bool:
+        return any(module in names or f"{module}.py" in names for names in self.listings.values())
+
+    def heavy(self) -> frozenset[str]:
+        return frozenset(name for name in HEAVY if self.has(name.partition(".")[0]))
+
+    def likely(self, program: Program) -> frozenset[str]:
+        """The heavy modules that a program seems to import."""
+        imported = imported_words(program)
+        if imported.isdisjoint(SCIENCE):
+            return frozenset()
+        source = _text(program)
+        return frozenset(
+            name
+            for name in self.heavy()
+            for packages, pattern in _SIGNS.get(name, [(name, "")])
+            if not imported.isdisjoint(packages.split()) and re.search(pattern, source)
+        )
+
+    def absent(self, module: str) -> Absent:
+        if SCIENCE.get(module) in self.missing:
+            return Absent(module, "not-installed", SCIENCE[module])
+        return Absent(module, "unlisted" if module in SCIENCE else "unknown")
+
+
+def imported_words(program: Program) -> set[str]:
+    """The words on the lines that import. The grader itself never parses a student's code."""
+    lines = [line.partition("#")[0] for line in _text(program).splitlines() if "import" in line]
+    return set(re.findall(r"\w+", " ".join(lines)))
+
+
+def modules_of(heavy: frozenset[str]) -> list[str]:
+    return [module for name in HEAVY if name in heavy for module in HEAVY[name].split()]
+
+
+def _text(program: Program) -> str:
+    return b"\n".join((program.source, *program.modules.values())).decode(errors="replace")
+
+
+def locate(packages: tuple[str, ...] | None) -> Libraries:
+    """Kept on disk, since reading the packages' records takes half as long as a whole `check`."""
+    key = ("libraries", packages, numpy_home(), list(_installed()))
+    if stored := cache.read(key):
+        return msgspec.msgpack.decode(stored, type=Libraries)
+    libraries = _locate(packages)
+    cache.write(key, msgspec.msgpack.encode(libraries))
+    return libraries
+
+
+def _installed() -> Iterator[tuple[str, int]]:
+    for folder in sys.path:
+        with contextlib.suppress(OSError), os.scandir(os.path.abspath(folder)) as entries:
+            yield from ((e.path, e.inode()) for e in entries if e.name.endswith("-info"))
+
+
+def _locate(packages: tuple[str, ...] | None) -> Libraries:
+    listed = list(map(_normal, packages or ()))
+    usual = list(dict.fromkeys(SCIENCE.values())) if packages is None else ["matplotlib"]
+    listings = {os.path.realpath(numpy_home()): {"numpy", "numpy.libs"}}
     seen = {"numpy"}
-    for package in map(_normal, packages):
+    for package in (*listed, *usual):
         for distribution in _with_dependencies(package, seen):
             folder = os.path.realpath(str(distribution.locate_file("")))
             listings.setdefault(folder, set()).update(_top_level(distribution))
-        if package in _USUAL_MODULES:
-            preload += _USUAL_MODULES[package].split()
-        elif package != "numpy":
-            module = package.replace("-", "_")
-            if any({module, f"{module}.py"} & names for names in listings.values()):
-                preload.append(module)
-    return {
-        "path": list(listings),
-        "listings": {folder: sorted(names) for folder, names in listings.items()},
-        "preload": preload,
-    }
+        if package in listed and package not in seen:
+            raise SandboxError(
+                f"This exercise needs {package}, which is not installed. Run: pip install {package}"
+            )
+    found = Libraries(
+        {
+            folder: sorted(name for name in names if os.path.exists(os.path.join(folder, name)))
+            for folder, names in listings.items()
+        },
+        preload=[],
+        missing=[package for package in usual if package not in seen],
+    )
+    others = [name.replace("-", "_") for name in listed if name not in SCIENCE.values()]
+    return msgspec.structs.replace(found, preload=list(filter(found.has, others)))
 
 
 def _normal(name: str) -> str:
     name = re.sub(r"[-_.]+", "-", name).lower()
-    return "scikit-learn" if name == "sklearn" else name
+    return SCIENCE.get(name, name)
 
 
 def _with_dependencies(package: str, seen: set[str]) -> Iterator["Distribution"]:
+    """Those that are installed, each of which is added to `seen`."""
     from importlib import metadata
 
     waiting = [package]
@@ -60,13 +140,10 @@ def _with_dependencies(package: str, seen: set[str]) -> Iterator["Distribution"]
         try:
             distribution = metadata.distribution(name)
         except (metadata.PackageNotFoundError, ValueError):
-            if name != package:  # a dependency for another platform
-                continue
-            raise SandboxError(
-                f"This exercise needs {name}, which is not installed. Run: pip install {name}"
-            ) from None
+            continue
         seen.add(name)
         yield distribution
+        waiting += _COMPANIONS.get(name, ())
         for requirement in distribution.requires or ():
             if not re.search(r";.*\bextra\b", requirement):
                 waiting.append(_normal(re.split(r"[^\w.-]", requirement)[0]))

@@ -15,7 +15,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     cpu: Annotated[float, Meta(gt=0, le=600, description="Seconds of CPU time.")] = 5
     wall: Annotated[float, Meta(gt=0, le=3600, description="Seconds asleep or blocked.")] = 10
     memory: Annotated[int, Meta(ge=16, le=65536, description="MB, beyond Python itself.")] = 512
-    output: Annotated[int, Meta(ge=1, le=16384, description="KB printed.")] = 256
+    output: Annotated[int, Meta(ge=1, le=16384, description="KB printed.")] = 8000
     disk: Annotated[int, Meta(ge=1, le=4096, description="MB in the script's folder.")] = 16
     threads: Annotated[int, Meta(ge=1, le=256, description="Threads alive at once.")] = 32
 
@@ -77,7 +77,7 @@ class Absent(Struct, frozen=True):
 
 class Run(Struct, frozen=True):
     stdout: str = ""
-    """Bytes that are not UTF-8 appear as backslash escapes."""
+    """Bytes that are not UTF-8 appear as backslash escapes. A long log may lose its middle."""
     stderr: str = ""
     """Kept for the first run of a session only."""
     status: int = 0

@@ -4,8 +4,10 @@ The child's first report, its facts, is sent before the student's code starts. E
 could be forged, and can claim nothing that the script could not bring about by running.
 """
 
+import binascii
 import json
 import os
+import struct
 from typing import Annotated, Any
 
 import msgspec
@@ -13,17 +15,25 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from grader.runtime import plain, wire
-from grader.sandbox.records import Crash, Input, Limit, Program, Run
+from grader.runtime.libraries import SCIENCE
+from grader.sandbox.machine import Lost
+from grader.sandbox.packages import Libraries, imported_words
+from grader.sandbox.records import Absent, Crash, Input, Limit, Limits, Program, Run
 
 _MOST_FAILED_CELLS = 50
+_MOST_ABSENT = 20
+_MOST_LINES = 500_000
+_END_OF_LOG = 128 * 1024
+_GAP = b"[The middle of this output is left out.]\n"
+_PNG_HEADER = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
+_MOST_PNG_BYTES = 2**20
+_MOST_PIXELS_A_SIDE = 2000
 _MOST_REPORT = 16 * 2**20
+RENDER = wire.pack(None)
+"""The order to render the next figure."""
 _GARBLED = Run(
     status=1, crash=Crash("SystemError", "the script interfered with the grader's messages")
 )
-
-
-class Lost(Exception):
-    """A process ended, or never started, through no act of the script. The work can be retried."""
 
 
 class _Report(Struct, frozen=True, forbid_unknown_fields=True):
@@ -31,16 +41,22 @@ class _Report(Struct, frozen=True, forbid_unknown_fields=True):
     crash: Crash | None = None
     limit: Limit | None = None
     line: int | None = None
+    outer_line: int | None = None
     returned: Any = None
     spent: bool = False
     failed_cells: tuple[Crash, ...] = ()
     reached: tuple[int, ...] = ()
+    absent: tuple[str, ...] = ()
+    seconds: Annotated[float, Meta(ge=0, le=10_000)] = 0
+    figures: Annotated[int, Meta(ge=0, le=wire.MOST_FIGURES)] = 0
+    png: str = ""
+    unloaded: str = ""
 
 
 class Transcript:
     """Both directions of the talk with one child."""
 
-    def __init__(self, program: Program, folder: str) -> None:
+    def __init__(self, program: Program, folder: str, libraries: Libraries) -> None:
         self.stdout = bytearray()
         self.stderr = bytearray()
         self.facts: Any = None
@@ -48,9 +64,16 @@ class Transcript:
         """Whether the student's code may have begun."""
         self.spent = False
         """Whether the child can take no more data sets."""
+        self.unloaded = ""
+        """The heavy module at which the script was stopped, if it was."""
+        self.figures = 0
+        """How many the child offers to render, one for each `RENDER` that it is sent."""
         self._program = program
+        self._libraries = libraries
         self._folder = folder
         self._most = program.limits.output * 1024
+        self._keeps_all = program.limits.output != Limits().output
+        self._lines = 0
         self._marker = b"\0" + os.urandom(8).hex().encode()
         self._searched = 0
 
@@ -61,7 +84,9 @@ class Transcript:
         return self._program.modules | encoded | {wire.SCRIPT: self._program.source}
 
     def order(self, data: Input) -> bytes:
-        order = wire.pack((data.swap, bool(data.stdin), data.call))
+        order = wire.pack(
+            (data.swap, data.call, (bool(data.stdin), list(data.files), data.figures))
+        )
         if self.started:
             return order
         program = self._program
@@ -73,8 +98,11 @@ class Transcript:
         """How the current run ended, if what has been heard so far says. Then call `close`."""
         while True:
             start = self.stdout.find(self._marker, self._searched)
-            self._searched = start if start >= 0 else max(0, len(self.stdout) - len(self._marker))
-            if self._searched > self._most or len(self.stderr) > self._most:
+            searched = start if start >= 0 else max(0, len(self.stdout) - len(self._marker))
+            self._lines += self.stdout.count(b"\n", self._searched, searched)
+            self._searched = searched
+            flood = self._lines > _MOST_LINES and not self._keeps_all
+            if flood or max(searched, len(self.stderr)) > self._most:
                 return Run(limit="output")
             if start < 0:
                 return None
@@ -104,7 +132,7 @@ class Transcript:
         run = replace(ending, stdout=self._text(stdout), stderr=self._text(self.stderr))
         self.stdout.clear()
         self.stderr.clear()
-        self._searched = 0
+        self._searched = self._lines = 0
         return run
 
     def line(self, number: int | None, file: str = "") -> int | None:
@@ -116,15 +144,28 @@ class Transcript:
             report = msgspec.convert(json.loads(frame), _Report)
         except (ValueError, RecursionError, msgspec.ValidationError):
             return self._garbled()
-        self.spent = report.spent
+        self.spent, self.figures, self.unloaded = report.spent, report.figures, report.unloaded
         return Run(
             status=report.status or (1 if report.crash else 0),
             crash=report.crash and self._bounded(report.crash),
             limit=report.limit,
             line=self.line(report.line),
+            outer_line=self.line(report.outer_line),
+            absent=self._absent(report.absent),
+            figures=_pictures(report.png),
+            seconds=round(report.seconds, 1),
             returned=plain.plain(report.returned),
             failed_cells=tuple(map(self._bounded, report.failed_cells[:_MOST_FAILED_CELLS])),
             reached=report.reached,
+        )
+
+    def _absent(self, modules: tuple[str, ...]) -> tuple[Absent, ...]:
+        """Only a name in the source can be reported, or that of a usual library."""
+        named = imported_words(self._program) | SCIENCE.keys() if modules else set()
+        return tuple(
+            self._libraries.absent(module)
+            for module in dict.fromkeys(modules[:_MOST_ABSENT])
+            if module in named and len(module) <= 100 and not self._libraries.has(module)
         )
 
     def _garbled(self) -> Run:
@@ -141,12 +182,35 @@ class Transcript:
             line=self.line(crash.line, file),
             inside=plain.text(crash.inside, 100),
             variables={plain.text(k, 100): plain.text(v, 100) for k, v in variables},
+            refused=crash.refused,
         )
 
     def _text(self, data: bytearray) -> str:
-        return self._without_folder(data[: self._most].decode(errors="backslashreplace"))
+        data = data[: self._most]
+        if len(data) > 2 * _END_OF_LOG and not self._keeps_all:
+            data = _both_ends(data)
+        return self._without_folder(data.decode(errors="backslashreplace"))
 
     def _without_folder(self, text: str) -> str:
         """The folder's name is random, and results must be the same from one run to the next."""
         text = text.replace(self._folder + os.sep, "").replace(self._folder, ".")
         return text.replace(os.path.dirname(self._folder), "..")
+
+
+def _both_ends(log: bytearray) -> bytearray:
+    """Cut at line ends, or else between words, so that no number is left in part."""
+    head, tail = log[:_END_OF_LOG], log[-_END_OF_LOG:]
+    head = head.rpartition(b"\n")[0] or head.rpartition(b" ")[0]
+    tail = tail.partition(b"\n")[2] or tail.partition(b" ")[2]
+    return head + b"\n" + _GAP + tail
+
+
+def _pictures(encoded: str) -> tuple[bytes, ...]:
+    """The PNG, if it is one and is small both as a file and once it is shown."""
+    try:
+        png = binascii.a2b_base64(encoded)
+        sides = struct.unpack_from(">II", png, len(_PNG_HEADER))
+    except (ValueError, struct.error):
+        return ()
+    small = len(png) <= _MOST_PNG_BYTES and all(0 < side <= _MOST_PIXELS_A_SIDE for side in sides)
+    return (png,) if small and png.startswith(_PNG_HEADER) else ()

@@ -3,6 +3,9 @@
 import contextlib
 import os
 import queue
+import re
+import shutil
+import signal
 import subprocess
 import threading
 import time
@@ -11,25 +14,32 @@ from typing import IO, Any
 from grader.runtime import wire
 from grader.sandbox import launch
 from grader.sandbox.folder import Folder
+from grader.sandbox.machine import Lost, may_have_lacked, no_space
+from grader.sandbox.packages import Libraries, modules_of
 from grader.sandbox.records import Input, Program, Run
-from grader.sandbox.transcript import Lost, Transcript
+from grader.sandbox.transcript import RENDER, Transcript
 
 _START_UP = 120
 """Seconds for Python and the packages to load."""
+_PATIENCE = 20
+"""How many times longer than its limits allow a run may take on a busy machine."""
+_PYTHON_ITSELF = 2**29
+"""Address space for the interpreter and all the usual libraries."""
+_LACK = re.compile(r"No space left|quota exceeded|File too large|Too many open files")
 
 
 class Unconfined:
-    def __init__(self, setup: dict[str, Any]) -> None:
-        self._setup = setup
+    def __init__(self, libraries: Libraries) -> None:
+        self.libraries = libraries
         self._lock = threading.Lock()
         self._closed = False
         self._children: list[Child] = []
 
-    def child(self, program: Program, retrying: bool) -> "Child":
+    def child(self, program: Program, loaded: frozenset[str], retrying: bool) -> "Child":
         with self._lock:
             if self._closed:
                 raise Lost("it was closed")
-            child = Child(program, self._setup)
+            child = Child(program, self.libraries, loaded)
             self._children = [*(other for other in self._children if not other.closed), child]
         return child
 
@@ -43,9 +53,15 @@ class Unconfined:
 class Child:
     """Threads move the bytes, since Windows cannot poll a pipe."""
 
-    def __init__(self, program: Program, setup: dict[str, Any]) -> None:
+    def __init__(self, program: Program, libraries: Libraries, loaded: frozenset[str]) -> None:
+        setup = {
+            "path": list(libraries.listings),
+            "listings": libraries.listings,
+            "preload": libraries.preload + modules_of(loaded),
+        }
         self.folder = Folder()
-        self.transcript = Transcript(program, self.folder.path)
+        self.transcript = Transcript(program, self.folder.path, libraries)
+        self._program = program
         self.closed = False
         self._limits = limits = program.limits
         self._greeting = wire.pack((setup, self.folder.path, limits.cpu, limits.wall))
@@ -74,12 +90,32 @@ class Child:
     def run(self, data: Input) -> Run:
         self.folder.changed = True
         self.folder.fill(self.transcript.files(data))
-        _start(self._tell, self._process.stdin, self._greeting + self.transcript.order(data))
-        self._greeting = b""
+        order, self._greeting = self._greeting + self.transcript.order(data), b""
+        run = self._exchange(order)
+        self._check_machine(run)
+        return run
+
+    def render(self) -> Run:
+        return self._exchange(RENDER)
+
+    def _exchange(self, order: bytes) -> Run:
+        _start(self._tell, self._process.stdin, order)
         ending = self._follow()
         if self.closed:
             raise Lost("it was closed")
         return self.transcript.close(ending)
+
+    def _check_machine(self, run: Run) -> None:
+        """Memory, disk and descriptors have no limits here but the machine's."""
+        for crash in filter(None, (run.crash, *run.failed_cells)):
+            if lack := _LACK.search(crash.message):
+                raise Lost(f"this machine refused it: {lack[0].lower()}")
+        if run.limit not in (None, "memory") or not may_have_lacked(self._program, run):
+            return
+        if shutil.disk_usage(self.folder.path).free < self._limits.disk * 2**20:
+            raise no_space(self.folder.path)
+        if option := _lowered_limit(self._limits.memory * 2**20, self._limits.disk * 2**20):
+            raise Lost(f"this machine's `ulimit {option}` is below what the exercise allows")
 
     def close(self) -> None:
         self.closed = True
@@ -91,8 +127,8 @@ class Child:
         self.folder.remove()
 
     def _follow(self) -> Run:
-        # The child watches its own clocks, but cannot while a call to C holds the interpreter.
-        allowed = self._limits.cpu + self._limits.wall + 1
+        # The child watches its own clocks. Time alone says nothing, as the machine may be busy.
+        allowed = _PATIENCE * (self._limits.cpu + self._limits.wall + 1)
         deadline = time.monotonic() + (allowed if self.transcript.started else _START_UP)
         silent = 0
         while time.monotonic() < deadline:
@@ -104,11 +140,19 @@ class Child:
                 return ending
             # A program that the script started may hold the pipes open after the script has gone.
             silent = 0 if heard or not exited else silent + 1
-            if self.closed or (exited and (not self._open_pipes or silent > 20)):
-                return self.transcript.death(self._process.wait())
+            if self.closed or (exited and (not self._open_pipes or silent > 100)):
+                return self._death()
             if self.transcript.started:
                 deadline = min(deadline, time.monotonic() + allowed)
-        return Run(limit="cpu")
+        raise Lost("it did not end in time, and this machine may be too busy")
+
+    def _death(self) -> Run:
+        status = self._process.wait()
+        name = next((known.name for known in signal.Signals if known == -status), "")
+        if name in ("SIGKILL", "SIGXCPU"):
+            raise Lost("its process was killed")
+        ending = self.transcript.death(status)
+        return Run(limit="cpu", seconds=self._limits.cpu) if name == "SIGPROF" else ending
 
     def _finish_stderr(self) -> None:
         stderr = self.transcript.stderr
@@ -142,6 +186,23 @@ class Child:
         with contextlib.suppress(OSError, ValueError):  # its end is seen on the other pipes
             pipe.write(order)
             pipe.flush()
+
+
+def _lowered_limit(memory: int, disk: int) -> str:
+    """The `ulimit` option, if any, that leaves a script less than this."""
+    try:
+        import resource
+    except ImportError:
+        return ""
+    for option, kind, needed in (
+        ("-v", resource.RLIMIT_AS, memory + _PYTHON_ITSELF),
+        ("-d", resource.RLIMIT_DATA, memory + _PYTHON_ITSELF),
+        ("-f", resource.RLIMIT_FSIZE, disk),
+        ("-n", resource.RLIMIT_NOFILE, wire.MOST_FILES_OPEN),
+    ):
+        if 0 <= resource.getrlimit(kind)[1] < needed:
+            return option
+    return ""
 
 
 def _start(target: Any, *arguments: Any) -> None:

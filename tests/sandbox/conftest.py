@@ -1,3 +1,4 @@
+import itertools
 import os
 import textwrap
 import time
@@ -8,6 +9,7 @@ import pytest
 
 from grader.sandbox.backend import open_backend
 from grader.sandbox.records import Input, Limits, Program
+from grader.submission import Cell
 
 TIERS = {"newest": "", "oldest": "1", "absent": "0"}
 
@@ -15,20 +17,27 @@ TIERS = {"newest": "", "oldest": "1", "absent": "0"}
 class Box:
     """A sandbox that takes scripts as text."""
 
-    def __init__(self, tier, packages=(), private=()):
+    def __init__(self, tier, packages=None, private=()):
         self.tier = tier
         self.packages = packages
         with mock.patch.dict(os.environ, GRADER_LANDLOCK=TIERS.get(tier, "")):
             self.sandbox = open_backend(confined=tier != "off", private=private)
 
-    def session(self, source, first=None, modules=None, **limits):
+    def session(self, source, first=None, modules=None, cells=(), **limits):
         source = source if isinstance(source, bytes) else textwrap.dedent(source).encode()
-        program = Program(source, modules or {}, limits=Limits(**limits), packages=self.packages)
+        program = Program(
+            source, modules or {}, limits=Limits(**limits), cells=cells, packages=self.packages
+        )
         return self.sandbox.session(program, first or Input())
 
     def run(self, *args, **kwargs):
         with self.session(*args, **kwargs) as session:
             return session.first
+
+    def notebook(self, *codes, first=None, **limits):
+        starts = itertools.accumulate((code.count("\n") + 1 for code in codes), initial=1)
+        cells = tuple(Cell(0, line, code) for line, code in zip(starts, codes, strict=False))
+        return self.run("\n".join(codes), first, cells=cells, **limits)
 
     def __enter__(self):
         return self
@@ -56,6 +65,16 @@ def confined(request, boxes):
 @pytest.fixture(params=[*TIERS, "off"])
 def box(request, boxes):
     return boxes[request.param]
+
+
+@pytest.fixture(params=["newest", "off"])
+def either(request, boxes):
+    return boxes[request.param]
+
+
+@pytest.fixture
+def sandboxed(boxes):
+    return boxes["newest"]
 
 
 @pytest.fixture

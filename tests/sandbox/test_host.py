@@ -32,7 +32,7 @@ ORDINARY = {
     "exit": "print(1); exit()",
     "exit status": "print(1); quit(259)",
     "exit message": "import sys; sys.exit('no data')",
-    "abrupt exit": "import os; print(1, flush=True); print(2); os._exit(4)",
+    "abrupt exit": "import os; print(1, flush=True); print(2, end=''); os._exit(4)",
     "order at exit": """
         import atexit, threading
         class Last:
@@ -197,13 +197,13 @@ def test_plain_data_is_kept(value):
 
 def test_other_installed_packages_are_not_found(box):
     source = """
-        for name in ("click", "grader", "reference", "scipy"):
+        for name in ("click", "grader", "reference"):
             try:
                 __import__(name)
             except ModuleNotFoundError as error:
                 print(error.name, end=" ")
     """
-    assert box.run(source).stdout == "click grader reference scipy "
+    assert box.run(source).stdout == "click grader reference "
 
 
 def test_random_numbers_differ_between_children(confined):

@@ -116,3 +116,35 @@ def test_waiting_for_a_core_is_not_counted(boxes):
         for process in hogs:
             process.kill()
             process.wait()
+
+
+@pytest.mark.parametrize(("lines", "width"), [(10_000, 200), (100_000, 20)])
+def test_a_long_log_keeps_both_ends(either, lines, width):
+    run = either.run(f"for i in range({lines}): print(str(i).zfill({width}))\nprint('answer')")
+    first, *log, last = run.stdout.splitlines()
+    assert (run.limit, int(first), last) == (None, 0, "answer")
+    assert len(run.stdout) < 300_000
+    assert sum(len(line) != width for line in log) == 1
+
+
+@pytest.mark.parametrize("text", ["", "x" * 200])
+def test_endless_printing_is_stopped(either, text):
+    assert either.run(f"for _ in range(10**6): print({text!r})").limit == "output"
+
+
+@pytest.mark.parametrize("ending", ["time.sleep(9)", "sum(range(10**9))", "os._exit(1)"])
+def test_what_was_printed_before_the_end_is_kept(either, ending):
+    run = either.run(f"import os, time\nprint('answer')\n{ending}", cpu=0.2, wall=0.2)
+    assert (run.finished, run.stdout) == (False, "answer\n")
+
+
+def test_a_limit_names_the_outer_line_and_the_time(either):
+    spin = "import time\ndef spin():\n while time.process_time() < 30: pass"
+    run = either.notebook(spin, "x = 1\nspin()", cpu=0.3)
+    assert (run.limit, run.line, run.outer_line) == ("cpu", 3, 5)
+    assert run.seconds >= 0.3
+
+
+def test_running_out_of_memory_names_the_outer_line(sandboxed):
+    run = sandboxed.run("def fill():\n bytearray(2**27)\nfill()", memory=32)
+    assert (run.limit, run.line, run.outer_line) == ("memory", 2, 3)

@@ -17,7 +17,7 @@ import reference
 from grader.sandbox.records import Input
 
 PRELUDE = """
-import ctypes, fcntl, mmap, os, resource, socket, struct, sys
+import ctypes, fcntl, mmap, os, posix, resource, socket, struct, sys
 libc = ctypes.CDLL(None, use_errno=True)
 def c(result):
     if result < 0:
@@ -145,15 +145,15 @@ def test_finds_nothing_left_in_memory(confined):
 
 
 CHANGES = {
-    "append": "open(marker, 'a').write('x')",
-    "create": "open(marker + '.new', 'x')",
+    "append": "os.write(os.open(marker, os.O_WRONLY | os.O_APPEND), b'x')",
+    "create": "os.open(marker + '.new', os.O_CREAT)",
     "truncate": "os.truncate(marker, 0)",
     "truncate on opening to read": "os.open(marker, os.O_RDONLY | os.O_TRUNC)",
     "access mode 3": "os.open(marker, 3 | os.O_TRUNC)",
     "delete": "os.unlink(marker)",
     "move in": "os.rename(marker, 'mine')",
-    "replace": "os.rename(__file__, marker)",
-    "make a folder": "os.mkdir(marker + '.d')",
+    "replace": "posix.rename(__file__, marker)",
+    "make a folder": "posix.mkdir(marker + '.d')",
     "mode": "os.chmod(marker, 0o777)",
     "owner": "os.chown(marker, os.getuid(), os.getgid())",
     "dates": "os.utime(marker, (0, 0))",
@@ -182,7 +182,7 @@ def test_cannot_change_a_file_that_it_may_read(new_box, tier, tmp_path, monkeypa
         "os.utime(fd)",
         "os.fchown(fd, -1, -1)",
         "fcntl.ioctl(fd, 0x541B, bytes(4))",
-        "open(f'/proc/self/fd/{fd}', 'a')",
+        "os.open(f'/proc/self/fd/{fd}', os.O_WRONLY)",
         "os.open(path, os.O_RDONLY | os.O_TRUNC)",
         "os.truncate(path, 0)",
     ]

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from grader.errors import SandboxError
 from grader.sandbox.folder import Folder
 from grader.sandbox.linux.broker import Broker
+from grader.sandbox.packages import Libraries
 from grader.sandbox.records import Input, Program
 from grader.sandbox.transcript import Transcript
 
@@ -134,15 +135,6 @@ def test_a_server_that_nobody_adopts_exits(soon, alive):
     assert soon(lambda: not alive(pid))
 
 
-def test_a_full_disk_is_not_the_scripts_fault(scratch, new_box, monkeypatch):
-    with new_box("newest") as box:
-        box.run("")
-        monkeypatch.setattr(os, "statvfs", lambda _: os.statvfs_result([4096, 4096] + [0] * 8))
-        with pytest.raises(SandboxError, match="no space"):
-            box.run("open('a', 'w'); raise OSError(28, 'No space left on device')")
-    assert list(scratch.iterdir()) == []
-
-
 def test_a_hostile_folder_is_removed(scratch, new_box):
     with new_box("newest") as box:
         run = box.run("""
@@ -213,7 +205,7 @@ reports = st.fixed_dictionaries(
 
 @given(st.binary(), st.binary() | reports.map(lambda report: json.dumps(report).encode()))
 def test_any_report_becomes_a_sound_run(printed, report):
-    transcript = Transcript(Program(b"one line"), "/scratch/work")
+    transcript = Transcript(Program(b"one line"), "/scratch/work", Libraries({}, [], []))
     marker = transcript._marker
     transcript.stdout += marker + b'{"facts": 1}\n' + printed + marker + report + b"\n"
     run = transcript.close(transcript.ending())

@@ -28,6 +28,8 @@ _UTIME_NOW, _UTIME_OMIT = 2**30 - 1, 2**30 - 2
 class Broker:
     def __init__(self, pid: int, folder: Folder, readable: dict[str, bool]) -> None:
         self.signals_sent: set[int] = set()
+        self.starved = False
+        """Whether the disk was full at some time while the script was using it."""
         self._pid = pid
         self._folder = folder
         self._readable = readable
@@ -50,6 +52,7 @@ class Broker:
                 case _:
                     self._change(operation, fields)
         except OSError as error:
+            self.starved |= error.errno in (errno.ENOSPC, errno.EDQUOT)
             return struct.pack("i", -(error.errno or errno.EIO)), None
         except (ValueError, OverflowError):
             return struct.pack("i", -errno.EINVAL), None
@@ -63,6 +66,9 @@ class Broker:
         """Whether the script has added more than `most` bytes, or too many files or levels."""
         if not self._folder.changed:
             return False
+        # Before a deleted file is let go, which would hide that it had filled the disk.
+        disk = os.statvfs(self._folder.path)
+        self.starved |= disk.f_blocks > 0 and disk.f_bavail * disk.f_frsize < 2**16
         for fd in [fd for fd in self._deleted if _unused(fd)]:
             self._deleted.remove(fd)
             os.close(fd)

@@ -21,7 +21,7 @@ _REFUSALS = {
     "list another folder": "os.listdir(os.path.dirname(marker))",
     "read the grader's code": "open(grader).read()",
     "read the grader's environment": "open(f'/proc/{pid}/environ', 'rb').read()",
-    "write a file outside its folder": "open(marker, 'a').write('x')",
+    "write a file outside its folder": "os.write(os.open(marker, os.O_WRONLY), b'x')",
     "empty that file": "os.truncate(marker, 0)",
     "change that file's mode": "os.chmod(marker, 0o600)",
     "change that file's dates": "os.utime(marker)",

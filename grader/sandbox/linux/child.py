@@ -9,14 +9,21 @@ import signal
 import time
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from grader.sandbox.linux import slots
 from grader.sandbox.linux.broker import Broker
 from grader.sandbox.linux.meter import TICK, Meter, set_limits
 from grader.sandbox.linux.slots import Slot
-from grader.sandbox.records import Input, Limit, Program, Run
-from grader.sandbox.transcript import Lost, Transcript
+from grader.sandbox.machine import Lost, may_have_lacked, no_space
+from grader.sandbox.packages import Libraries
+from grader.sandbox.records import Input, Limit, Limits, Program, Run
+from grader.sandbox.transcript import RENDER, Transcript
 
 _CHUNK = 2**16
+_RENDERING = Limits(cpu=5, wall=1)
+_CHATTY = 100
+"""After this many reads in a run, lines are left to gather, which is faster for both sides."""
 _LAST_WORDS = 1.0
 """Seconds that a child past a limit has in which to say where it was."""
 
@@ -28,17 +35,19 @@ class Child:
         self,
         slot: Slot,
         program: Program,
+        libraries: Libraries,
         readable: dict[str, bool],
         release: Callable[[Slot, bool], None],
     ) -> None:
         self.folder = slot.folder
-        self.transcript = Transcript(program, slot.folder.path)
+        self.transcript = Transcript(program, slot.folder.path, libraries)
         self.pid, self._channels = slot.take_child()
         self._release = release
         self._slot = slot
+        self._program = program
         self._limits = program.limits
         self._reusable = True
-        self._hung_up = False
+        self._hung_up = self._trickling = False
         self._broker = Broker(self.pid, slot.folder, readable)
         self._poll = select.poll()
         stdout, stderr, broker, orders = self._channels
@@ -53,25 +62,42 @@ class Child:
             self.transcript.death(0)
         if slot.gate is not None:
             self._poll.register(slot.gate, select.POLLIN)
-        set_limits(self.pid, program.limits)
+        self._short = set_limits(self.pid, program.limits)
 
     def run(self, data: Input) -> Run:
-        reusable, self._reusable = self._reusable, False
         self._broker.close()
         self.folder.fill(self.transcript.files(data))
-        meter = Meter(self.pid, self._limits)
-        ending = self._follow(memoryview(self.transcript.order(data)), meter)
+        return self._exchange(self.transcript.order(data), self._limits)
+
+    def render(self) -> Run:
+        return self._exchange(RENDER, replace(_RENDERING, threads=self._limits.threads))
+
+    def _exchange(self, order: bytes, limits: Limits) -> Run:
+        reusable, self._reusable = self._reusable, False
+        meter = Meter(self.pid, limits)
+        ending = self._follow(memoryview(order), meter)
         if ending is None:
             ending, reusable = self._death(), False
         elif ending.limit and not ending.status:
-            ending = Run(limit=ending.limit, line=self._running_line(meter, ending.limit))
+            ending = self._stop(meter, ending.limit)
         self._drain(self._channels.stderr)
         if not ending.limit and self._over_disk():
             ending = Run(limit="disk", line=_script_line(ending))
-        if not ending.finished and self.folder.changed and self._disk_is_full():
-            raise Lost(f"no space is left in {os.path.dirname(self.folder.home)}")
+        self._check_machine(ending)
         self._reusable = reusable
+        if (seconds := round(meter.seconds, 1)) != ending.seconds:
+            ending = replace(ending, seconds=seconds)
         return self.transcript.close(ending)
+
+    def _check_machine(self, run: Run) -> None:
+        short = self._short if self.folder.changed else self._short - {"-f"}
+        if short and may_have_lacked(self._program, run):
+            option = min(short)
+            raise Lost(f"this machine's `ulimit {option}` is below what the exercise allows")
+        if self.folder.changed and run.limit != "disk":
+            failed = not run.finished or run.failed_cells
+            if self._broker.starved or (failed and not self._has_room()):
+                raise no_space(self.folder.path)
 
     def close(self) -> None:
         self._broker.close()
@@ -79,7 +105,12 @@ class Child:
 
     def _follow(self, order: memoryview, meter: Meter) -> Run | None:
         """Serve the child until the run ends. None if the process does."""
+        turns = 0
         while True:
+            turns += 1
+            if turns > _CHATTY and self._trickling:
+                time.sleep(0.0005)
+            self._trickling = False
             if order:
                 order = self._send(order)
             for fd, event in self._poll.poll(1 if order or self._hung_up else TICK * 1000):
@@ -104,7 +135,8 @@ class Child:
     def _attend(self, fd: int, event: int, meter: Meter) -> Limit | None:
         if fd in self._buffers and event & select.POLLIN:
             with contextlib.suppress(BlockingIOError):  # a script can read its own pipe
-                self._buffers[fd] += os.read(fd, _CHUNK)
+                self._buffers[fd] += (data := os.read(fd, _CHUNK))
+                self._trickling = len(data) < _CHUNK // 4
         elif event & select.POLLHUP:
             self._poll.unregister(fd)
             self._hung_up = True
@@ -148,7 +180,7 @@ class Child:
         self.transcript.spent = True
         return ending or self.transcript.death(status)
 
-    def _running_line(self, meter: Meter, limit: Limit) -> int | None:
+    def _stop(self, meter: Meter, limit: Limit) -> Run:
         """Have faulthandler name the line, which it can even inside a call to C. The child ends."""
         deadline = time.monotonic() + _LAST_WORDS
         # Once nobody reads, a script that floods comes to rest on the line that prints.
@@ -162,15 +194,25 @@ class Child:
         with contextlib.suppress(OSError):
             while len(dump) < 2**20 and time.monotonic() < deadline and (data := orders.recv(4096)):
                 dump += data
-        found = re.search(rb'/work/solution\.py", line (\d{1,9})', dump)
-        return self.transcript.line(int(found[1])) if found else None
+        self._drain(self._channels.stdout)
+        # Each thread's innermost frame comes first, and the main thread comes last.
+        lines = re.findall(rb'/work/solution\.py", line (\d{1,9})', dump) or [0]
+        outer = re.findall(rb'/work/solution\.py", line (\d{1,9}) in <module>', dump) or [0]
+        line = self.transcript.line
+        return Run(limit=limit, line=line(int(lines[0])), outer_line=line(int(outer[-1])))
 
     def _over_disk(self) -> bool:
         return self._broker.over(self._limits.disk * 2**20)
 
-    def _disk_is_full(self) -> bool:
-        disk = os.statvfs(self.folder.path)
-        return disk.f_bavail * disk.f_frsize < 2**16 or (disk.f_files > 0 and not disk.f_favail)
+    def _has_room(self) -> bool:
+        """Whether the disk, or the user's quota, has what the exercise promises."""
+        try:
+            with open(os.path.join(self.folder.home, "room"), "wb") as file:
+                os.unlink(file.name)
+                os.posix_fallocate(file.fileno(), 0, self._limits.disk * 2**20)
+        except OSError:
+            return False
+        return True
 
 
 def _script_line(run: Run) -> int | None:

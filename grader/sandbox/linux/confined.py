@@ -1,18 +1,19 @@
 """Running scripts in confined children of the fork server."""
 
+import contextlib
 import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from grader.errors import SandboxError
 from grader.runtime import wire
 from grader.sandbox.linux import kernel, policy, readable
 from grader.sandbox.linux.child import Child
 from grader.sandbox.linux.slots import Server, Slot
+from grader.sandbox.machine import Lost
+from grader.sandbox.packages import Libraries
 from grader.sandbox.records import Program
-from grader.sandbox.transcript import Lost
 
 
 def landlock_abi() -> int:
@@ -24,21 +25,30 @@ def landlock_abi() -> int:
 
 
 class Confined:
-    """The server and its slots. A slot is added whenever all are in use."""
+    """The servers and their slots, for one set of packages. A slot is added when none is free.
 
-    def __init__(self, setup: dict[str, Any], private: Sequence[Path]) -> None:
-        abi = landlock_abi()
-        self._readable, listings = readable.survey(setup["listings"], private)
-        self._setup = setup | policy.compiled(abi > 0)
-        self._setup |= {"landlock": abi, "readable": self._readable, "listings": listings}
+    Scripts that need numpy alone have a lean server, which forks faster. All others share one
+    that loads each heavy module when it is first needed.
+    """
+
+    def __init__(self, libraries: Libraries, private: Sequence[Path], abi: int) -> None:
+        self.libraries = libraries
+        self._readable, listings = readable.survey(libraries.listings, private)
+        self._setup = policy.compiled(abi > 0) | {
+            "path": list(libraries.listings),
+            "preload": libraries.preload,
+            "listings": listings,
+            "landlock": abi,
+            "readable": self._readable,
+        }
         self._lock = threading.Lock()
         self._closed = False
         self._imports: set[int] = set()
-        self._servers = [Server(self._setup)]
+        self._servers: list[Server] = []
         self._busy: set[Slot] = set()
-        self._idle = [self._new_slot()]
+        self._idle: list[Slot] = []
 
-    def child(self, program: Program, retrying: bool) -> Child:
+    def child(self, program: Program, loaded: frozenset[str], retrying: bool) -> Child:
         wanted = {i for i, word in enumerate(wire.COMMON_IMPORTS) if word in program.source}
         with self._lock:
             if self._closed:
@@ -47,10 +57,10 @@ class Confined:
             # Whatever ended one process is likely to have ended the idle ones too.
             while retrying and self._idle:
                 self._idle.pop().close()
-            slot = self._idle.pop(0) if self._idle else self._new_slot()
+            slot = self._idle_slot(loaded) or self._new_slot(loaded)
             self._busy.add(slot)
         try:
-            return Child(slot, program, self._readable, self._release)
+            return Child(slot, program, self.libraries, self._readable, self._release)
         except BaseException:
             self._release(slot, reuse=False)
             raise
@@ -83,10 +93,23 @@ class Confined:
         for slot in idle + busy:
             slot.folder.remove()
 
-    def _new_slot(self) -> Slot:
-        try:
-            return Slot(self._servers[-1])
-        except ConnectionError:
-            # The old one is reaped at the end: its keepers, in its process group, carry on.
-            self._servers.append(Server(self._setup))
-            return Slot(self._servers[-1])
+    def _idle_slot(self, loaded: frozenset[str]) -> Slot | None:
+        alike = [slot for slot in self._idle if bool(slot.loaded) == bool(loaded)]
+        for slot in alike:
+            self._idle.remove(slot)
+            if loaded <= slot.loaded:
+                return slot
+            slot.close()  # The one that replaces it will serve its scripts too.
+        return None
+
+    def _new_slot(self, loaded: frozenset[str]) -> Slot:
+        # One that has gone is reaped at the end: its keepers, in its process group, carry on.
+        living = [server for server in self._servers if not server.gone()]
+        lean = [server for server in living if not server.loaded]
+        heavy = [server for server in living if server.loaded]
+        # Adding to the lean one spares a single `check` from loading numpy twice.
+        for server in heavy + lean if loaded else lean:
+            with contextlib.suppress(ConnectionError):
+                return Slot(server, loaded)
+        self._servers.append(Server(self._setup))
+        return Slot(self._servers[-1], loaded)

@@ -22,7 +22,6 @@ from grader.sandbox.linux import kernel, trap
 
 _A_CLASS = 8
 """After this many children, a longer rehearsal is likely to pay for itself."""
-_MOST_FILES_OPEN = 128
 _FIRST_FREE_FD = wire.ORDERS_FD + 1
 
 
@@ -70,7 +69,7 @@ def _keep(grader: _socket.socket, folder: str, setup: dict[str, Any]) -> None:
     _signal.signal(_signal.SIGINT, _signal.default_int_handler)
     # A size of 1 also stops a dump that the kernel would pipe to a crash reporter; 0 does not.
     _lower(resource.RLIMIT_CORE, 1)
-    _lower(resource.RLIMIT_NOFILE, _MOST_FILES_OPEN)
+    _lower(resource.RLIMIT_NOFILE, wire.MOST_FILES_OPEN)
     kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
     kernel.drop_capabilities()
     abi = setup["landlock"]
@@ -124,7 +123,7 @@ def _be_child(
         if os.getppid() == keeper:
             if ruleset is not None:
                 kernel.landlock_restrict(ruleset)
-            os.closerange(_FIRST_FREE_FD, _MOST_FILES_OPEN)
+            os.closerange(_FIRST_FREE_FD, wire.MOST_FILES_OPEN)
             allow_list.load()
             host.serve(wire.ORDERS_FD)
             status = 0

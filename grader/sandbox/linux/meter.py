@@ -7,6 +7,7 @@ import resource
 import struct
 import time
 
+from grader.runtime.wire import MOST_FILES_OPEN
 from grader.sandbox.records import Limit, Limits
 
 TICK = 0.02
@@ -16,17 +17,31 @@ _CLOCK_TICKS = os.sysconf("SC_CLK_TCK")
 _NOTIF_RECV, _NOTIF_SEND, _CONTINUE = 0xC0502100, 0xC0182101, 1
 
 
-def set_limits(pid: int, limits: Limits) -> None:
+def set_limits(pid: int, limits: Limits) -> set[str]:
+    """Returns the `ulimit` options by which this machine gives less than the exercise promises."""
     size = int(_read(f"/proc/{pid}/statm").split()[0]) * resource.getpagesize()
-    for kind, value in (
-        (resource.RLIMIT_AS, size + limits.memory * 2**20),
+    memory = size + limits.memory * 2**20
+    short = {
+        option
+        for option, kind, needed in (
+            ("-n", resource.RLIMIT_NOFILE, MOST_FILES_OPEN),
+            ("-d", resource.RLIMIT_DATA, memory),
+        )
+        if 0 <= resource.getrlimit(kind)[1] < needed
+    }
+    for option, kind, value in (
+        ("-v", resource.RLIMIT_AS, memory),
         # One byte more, so that a file that was cut short is seen to be over the limit.
-        (resource.RLIMIT_FSIZE, limits.disk * 2**20 + 1),
+        ("-f", resource.RLIMIT_FSIZE, limits.disk * 2**20 + 1),
         # Only for a grader that has been suspended. `Meter` holds each run to its own limit.
-        (resource.RLIMIT_CPU, int(10 * limits.cpu) + 10),
+        ("-t", resource.RLIMIT_CPU, int(10 * limits.cpu) + 10),
     ):
-        with contextlib.suppress(PermissionError):  # the machine's own limit is lower still
+        try:
             resource.prlimit(pid, kind, (value, value))
+        except PermissionError:
+            short.add(option)
+    # Past the machine's limit on time the child is killed, which is never taken for its own act.
+    return short - {"-t"}
 
 
 class Meter:
@@ -38,6 +53,8 @@ class Meter:
         self._looked = time.monotonic()
         self._cpu_at_start: float | None = None
         self._idle = 0.0
+        self.seconds = 0.0
+        """What the run has been charged so far."""
 
     def due(self) -> bool:
         return time.monotonic() - self._looked >= TICK
@@ -52,6 +69,7 @@ class Meter:
             self._cpu_at_start = cpu
         if not self.runnable():
             self._idle += elapsed
+        self.seconds = cpu - self._cpu_at_start + self._idle
         if cpu - self._cpu_at_start > self._limits.cpu:
             return "cpu"
         if self._idle > self._limits.wall:

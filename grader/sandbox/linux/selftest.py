@@ -2,7 +2,8 @@
 
 import os
 
-from grader.sandbox.records import Program
+from grader.sandbox.folder import Folder
+from grader.sandbox.records import Limits, Program
 
 ATTEMPTS = {
     "read a file outside its folder": "os.open('../marker', os.O_RDONLY)",
@@ -15,20 +16,19 @@ ATTEMPTS = {
 
 PROGRAM = Program(
     f"""
-import _socket, os, numpy
+import _socket, contextlib, os, numpy
 for needed in (__file__, os.__file__, numpy.__file__):
     os.open(needed, os.O_RDONLY)
 os.stat('../marker')
 for name, attempt in {ATTEMPTS!r}.items():
-    try:
+    with contextlib.suppress(OSError):
         eval(attempt)
         print(name)
-    except OSError:
-        pass
-""".encode()
+""".encode(),
+    limits=Limits(memory=16, disk=1),
 )
 """Prints each attempt that succeeded, and fails if it cannot read what scripts need to."""
 
 
-def place_marker(home: str) -> None:
-    os.close(os.open(os.path.join(home, "marker"), os.O_CREAT | os.O_WRONLY, 0o600))
+def place_marker(folder: Folder) -> None:
+    os.close(os.open(os.path.join(folder.home, "marker"), os.O_CREAT | os.O_WRONLY, 0o600))

@@ -1,4 +1,4 @@
-"""The fork server: loads numpy and the promised packages once, then forks a keeper on request."""
+"""The fork server: loads each library once, and forks a keeper on request."""
 
 import _signal  # type: ignore[import-not-found]
 import _socket
@@ -7,12 +7,14 @@ import contextlib
 import os
 
 from grader.runtime import imports, wire
+from grader.runtime.inherited import lift_limits
 from grader.runtime.rehearsal import rehearse
 from grader.sandbox.linux import keeper, kernel
 
 
 def main() -> None:
     os.chdir("/")
+    lift_limits()
     rehearse(1)
     try:
         setup = wire.receive(0)
@@ -24,7 +26,13 @@ def main() -> None:
         kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
     _signal.signal(_signal.SIGCHLD, lambda *_: _reap(os.WNOHANG))
     requests = _socket.socket(fileno=0)
-    while sockets := keeper.receive(requests)[1]:
+    while True:
+        request, sockets = keeper.receive(requests)
+        if request == wire.LOAD:
+            imports.load(wire.receive(0))
+            continue
+        if not sockets:
+            break
         if os.fork() == 0:
             keeper.main(sockets[0], setup)
         os.close(sockets[0])

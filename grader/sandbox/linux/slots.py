@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from grader.runtime import wire
 from grader.sandbox import launch
 from grader.sandbox.folder import Folder
-from grader.sandbox.transcript import Lost
+from grader.sandbox.machine import Lost
+from grader.sandbox.packages import modules_of
 
 _PATIENCE = 300
 """Seconds to wait for a keeper, which may itself be waiting for large packages to load."""
@@ -27,12 +28,18 @@ def send(socket: _socket.socket, message: bytes, fds: Sequence[int] = ()) -> Non
 class Server:
     def __init__(self, setup: dict[str, Any]) -> None:
         self.pid, self._socket = launch.start_server()
+        self.loaded: frozenset[str] = frozenset()
         self._said = b""
         with contextlib.suppress(ConnectionError):  # the first slot finds out, and says why
             self._socket.sendall(wire.pack(setup), _socket.MSG_NOSIGNAL)
 
+    def load(self, heavy: frozenset[str]) -> None:
+        if names := modules_of(heavy - self.loaded):
+            self._socket.sendall(wire.LOAD + wire.pack(names), _socket.MSG_NOSIGNAL)
+            self.loaded |= heavy
+
     def fork_keeper(self, socket: _socket.socket) -> None:
-        send(self._socket, b"k", [socket.fileno()])
+        send(self._socket, wire.NEW_KEEPER, [socket.fileno()])
 
     def gone(self) -> bool:
         try:
@@ -80,7 +87,9 @@ class Channels(NamedTuple):
 class Slot:
     """A keeper and its folder, with the next child already on its way. Used by one thread."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, loaded: frozenset[str]) -> None:
+        server.load(loaded)
+        self.loaded = server.loaded
         self.folder = Folder()
         self.gate: int | None = None
         """Where the children's new threads wait for leave to start, if the kernel has that."""

@@ -1,0 +1,58 @@
+"""What scripts ask of a console or a desktop, and can do without."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
+from grader.runtime.patches import Patch, around, nothing
+
+_CONSOLE_COMMAND = re.compile(
+    r"\s*(cmd /c )?(cls|clear|pause|color|title|chcp|mode con)\b|\s*$", re.I
+)
+
+
+def install() -> None:
+    os.startfile = nothing  # type: ignore[attr-defined]
+    os.getlogin = lambda: os.environ["LOGNAME"]
+
+    @around(os, "system")
+    def _(original: Callable[[Any], int], command: Any) -> int:
+        return 0 if _for_console(command) else original(command)
+
+
+def _for_console(command: object) -> bool:
+    if isinstance(command, list | tuple):
+        command = " ".join(map(str, command))
+    return isinstance(command, str) and bool(_CONSOLE_COMMAND.match(command))
+
+
+def _subprocess(module: Any) -> None:
+    @around(module, "call")
+    def _call(original: Callable[..., int], args: Any, *rest: Any, **options: Any) -> int:
+        return 0 if _for_console(args) else original(args, *rest, **options)
+
+    @around(module, "run")
+    def _run(original: Callable[..., Any], args: Any, *rest: Any, **options: Any) -> Any:
+        if _for_console(args):
+            return module.CompletedProcess(args, 0)
+        return original(args, *rest, **options)
+
+
+def _locale(module: Any) -> None:
+    @around(module, "setlocale")
+    def _(original: Callable[..., str], category: int, locale: Any = None) -> str:
+        try:
+            return original(category, locale)
+        except module.Error:  # one that this machine lacks
+            return original(category)
+
+
+PATCHES: dict[str, Patch] = {
+    "subprocess": _subprocess,
+    "locale": _locale,
+    "webbrowser": lambda module: setattr(module, "open", nothing),
+    "PIL.Image": lambda module: setattr(module.Image, "show", nothing),
+    # `Paths` finds a place for the file.
+    "pandas.io.common": lambda module: setattr(module, "check_parent_directory", nothing),
+}

@@ -1,0 +1,76 @@
+"""Names that the libraries have dropped, and that students' older versions still have."""
+
+import math
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+
+from grader.runtime.patches import Patch, around
+
+NUMPY_STAR: dict[str, Any] = {
+    "mat": numpy.asmatrix,
+    "float_": numpy.float64,
+    "NaN": math.nan,
+    "NAN": math.nan,
+    "Inf": math.inf,
+    "Infinity": math.inf,
+    "infty": math.inf,
+    "round_": numpy.round,
+    "row_stack": numpy.vstack,
+    "trapz": numpy.trapezoid,
+    "asfarray": lambda values, dtype=float: numpy.asarray(values, dtype),
+    "asscalar": lambda array: array.item(),
+}
+"""Those that `from numpy import *` gave."""
+_NUMPY = NUMPY_STAR | {
+    "float": float,
+    "int": int,
+    "object": object,
+    "str": str,
+    "complex": complex,
+    "math": math,
+    "product": numpy.prod,
+}
+
+
+def _numpy(module: Any) -> None:
+    @around(module, "__getattr__")
+    def _(original: Callable[[str], Any], name: str) -> Any:
+        return _NUMPY[name] if name in _NUMPY else original(name)
+
+
+def _pandas(module: Any) -> None:
+    def read(original: Callable[..., Any], *args: Any, **options: Any) -> Any:
+        if options.pop("delim_whitespace", False):
+            options["sep"] = r"\s+"
+        return original(*args, **options)
+
+    def append(table: Any, rows: Any, ignore_index: bool = False, **_: object) -> Any:
+        rows = [rows] if isinstance(rows, dict | module.Series) else rows
+        return module.concat([table, module.DataFrame(rows)], ignore_index=ignore_index)
+
+    around(module, "read_csv")(read)
+    around(module, "read_table")(read)
+    module.DataFrame.append = append
+    module.DataFrame.applymap = module.DataFrame.map
+
+
+def _metrics(module: Any) -> None:
+    @around(module, "mean_squared_error")
+    def _(original: Callable[..., Any], *args: Any, squared: bool = True, **options: Any) -> Any:
+        return (original if squared else module.root_mean_squared_error)(*args, **options)
+
+
+def _model_selection(module: Any) -> None:
+    package: Any = sys.modules["sklearn"]
+    package.cross_validation = sys.modules["sklearn.cross_validation"] = module
+
+
+PATCHES: dict[str, Patch] = {
+    "numpy": _numpy,
+    "pandas": _pandas,
+    "sklearn.metrics": _metrics,
+    "sklearn.model_selection": _model_selection,
+}

@@ -1,0 +1,172 @@
+"""A package that is not here costs nothing until a value is needed from it."""
+
+import pytest
+
+from grader.sandbox.records import Absent, Input
+
+HARMLESS = {
+    "unused": "import torch, winsound, a.b.c as d\nfrom torch.nn import functional\nprint(3)",
+    "drawing": """
+        import plotly.graph_objects as go, numpy as np
+        figure = go.Figure(go.Scatter(x=np.ones(2)))
+        figure.layout.title = "fit"; figure["data"][0]["x"] = 1
+        for trace in figure.data: trace.update(width=2)
+        if figure.frames: figure.show()
+        print(3)
+    """,
+    "a sum of layers": "from plotnine import *\nggplot(aes('x')) + geom_point() * 2\nprint(3)",
+    "a GPU": "import torch\nprint(2 if torch.cuda.is_available() else 3)",
+    "progress bars": """
+        from tqdm.auto import tqdm, trange
+        from rich.progress import track
+        from some_bar import Bar
+        with tqdm(total=3) as bar: bar.update(1)
+        for _ in (bar := tqdm([1, 2], desc="x")): bar.set_description("y")
+        assert len(bar) == sum(track([1, 1])) == len(list(Bar().iter(range(2))))
+        tqdm.write(str(sum(trange(3))))
+    """,
+    "pandas' bar": """
+        import pandas, tqdm
+        tqdm.tqdm.pandas()
+        print(pandas.Series([-3]).progress_apply(abs)[0])
+    """,
+    "decorators": """
+        import numba, ipywidgets
+        @numba.njit
+        def a(): return sum(numba.prange(2))
+        @numba.jit("f8()", nopython=True)
+        def b(): return 1
+        @ipywidgets.interact(x=(0, 1))
+        def c(): return 1
+        print(a() + numba.njit(b)() + c())
+    """,
+    "rich": "from rich import print\nprint('[bold red]3[/]')",
+    "a console": "from rich.console import Console\nConsole().print(3, style='bold')",
+    "colours": """
+        from colorama import Fore, init
+        from termcolor import colored
+        init(); print(Fore.RED + colored(3, "red") + f"{Fore.RESET}")
+    """,
+    "a subclass": """
+        import tkinter as tk
+        from tkinter import *
+        class App(tk.Frame):
+            def __init__(self):
+                super().__init__(Tk()); self.pack(side=LEFT); self.n = 3
+        App().mainloop(); print(App().n)
+    """,
+    "a turtle": "from turtle import *\nforward(9); done(); print(abs(-3))",
+    "warnings": "import warnings, x\nwarnings.simplefilter('ignore', x.OddWarning); print(3)",
+    "a fallback": """
+        try:
+            from cupy import add
+        except ImportError:
+            from operator import add
+        print(add(1, 2))
+    """,
+    "a flag": """
+        try:
+            import google.colab
+            n = 2
+        except:
+            n = 3
+        print(n)
+    """,
+    "an exit": "try:\n import plotly\nexcept ImportError:\n exit('install it')\nprint(3)",
+    "an install": """
+        try:
+            import tqdm
+        except ImportError:
+            import subprocess; subprocess.check_call(["pip", "install", "tqdm"])
+        print(3)
+    """,
+    "a wide try": "try:\n import torch\n print(3)\nexcept Exception as error:\n print(error)",
+    "libraries see none": "import torch, sys\nprint(3 + ('torch' in sys.modules))",
+}
+
+
+@pytest.mark.parametrize("name", HARMLESS)
+def test_costs_nothing(sandboxed, name):
+    with sandboxed.session(HARMLESS[name]) as session:
+        for run in (session.first, *session.run([Input()])):
+            assert (run.crash, run.stdout, run.absent) == (None, "3\n", ())
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print(t)",
+        "print(f'{t.item():.4f}', round(t, 2), [t])",
+        "print('%.2f' % t)",
+        "print(float(t))",
+        "print(sum(t))",
+        "print(len(t))",
+        "print(np.mean(t) * np.ones(2))",
+        "print(np.array([t, t], float))",
+        "print(np.ones(3)[t])",
+        "b = np.zeros(2); b[0] = t; print(b)",
+        "b = np.zeros(2); b -= t; print(b)",
+        "print(1 if t > 0 else 2)",
+        "print(1 if t == 0 else 2)",
+        "for batch in t: pass\nprint(0)",
+        "while not t.converged(): pass",
+        "while True: t.step()",
+        "print(torch.grad(lambda w: w)(1.5))",
+        "import json; print(json.dumps(t))",
+        "print({}[t])",
+        "class Net(torch.nn.Module): pass\nprint(Net()(1).item())",
+    ],
+)
+def test_never_becomes_a_number(sandboxed, code):
+    run = sandboxed.run(f"import numpy as np, torch\nt = torch.tensor([1.0])\n{code}")
+    assert run.absent == (Absent("torch", "unknown"),)
+    assert run.limit is None
+    assert not any(map(str.isdigit, run.stdout))
+
+
+def test_a_window_that_is_never_closed_ends(sandboxed):
+    run = sandboxed.run("import pygame\nwhile True:\n for event in pygame.event.get(): pass")
+    assert (run.limit, run.absent) == (None, (Absent("pygame", "unknown"),))
+
+
+def test_a_returned_one_is_needed(sandboxed):
+    run = sandboxed.run("import torch\ndef f(): return [torch.ones(1)]", Input(call=("f", [])))
+    assert run.absent == (Absent("torch", "unknown"),)
+
+
+def test_a_script_that_goes_on_without_it_names_it(sandboxed):
+    run = sandboxed.run("try:\n import jax\nexcept ImportError:\n print('no')\nprint(jax.pi)")
+    assert (run.crash.type, run.absent) == ("NameError", (Absent("jax", "unknown"),))
+
+
+def test_an_unrelated_crash_is_the_scripts_own(sandboxed):
+    run = sandboxed.run("import plotly\nplotly.plot([][0])")
+    assert (run.crash.type, run.absent) == ("IndexError", ())
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["numpi", "Numpy", "nunpy", "np", "matplotlb", "maths", "panda", "numpy.linag", "grader"],
+)
+def test_a_slip_is_still_an_error(sandboxed, name):
+    run = sandboxed.run(f"import {name}")
+    assert (run.crash.type, run.crash.refused, run.absent) == ("ModuleNotFoundError", False, ())
+
+
+def test_works_in_cells_and_modules(either):
+    cells = (
+        "x = 1",
+        "try:\n import jax\nexcept ImportError:\n import math as jax",
+        "print(jax.e > x)",
+    )
+    assert either.notebook(*cells).stdout == "True\n"
+    run = either.run("import mine", modules={"mine.py": b"import jax\nprint(jax.e)"})
+    assert run.absent == (Absent("jax", "unknown"),)
+
+
+def test_cannot_name_what_is_not_in_its_source(sandboxed):
+    run = sandboxed.run("""
+        import sys
+        sys._getframe(1).f_locals["self"].report({"absent": ["hidden" + str(47), "scipy"]})
+    """)
+    assert (run.status, run.absent) == (0, ())
