@@ -205,8 +205,7 @@ class Figures:
             self._kept.append(figure)
 
     def _clear(self, original: _Call, cleared: Any, *args: Any, **kwargs: Any) -> Any:
-        figure = getattr(cleared, "figure", None)
-        if figure in self._saved and (cleared is figure or cleared in figure.axes):
+        for figure in [it for it in self._saved if cleared is it or cleared in it.axes]:
             import pickle
 
             self._saved.remove(figure)

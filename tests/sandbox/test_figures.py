@@ -13,7 +13,7 @@ PRELUDE = "import sys, matplotlib, matplotlib.pyplot as plt\nplt.plot([1, 2])\n"
 WANTED = Input(figures=True)
 HABITS = {
     "back ends": "matplotlib.use('TkAgg'); plt.switch_backend('Qt5Agg'); plt.figure()",
-    "waiting": "plt.ion(); plt.pause(60); plt.waitforbuttonpress(); a, b = plt.ginput(2); plt.show()",
+    "waiting": "plt.ion(); plt.pause(60); plt.waitforbuttonpress(); a, b = plt.ginput(2)",
     "styles": "plt.style.use('seaborn-whitegrid')\nwith plt.style.context(['science']): plt.plot()",
     "LaTeX": "plt.rc('text', usetex=True); plt.title(r'$\\unknown{x}$'); plt.tight_layout()",
     "fonts": """

@@ -22,7 +22,8 @@ from grader.sandbox.records import Input, Limits, Program
 with closing(open_backend(sys.argv[1] == "confined")) as backend:
     for source in sys.argv[2:]:
         try:
-            run = backend.session(Program(source.encode(), limits=Limits(memory=2048)), Input()).first
+            program = Program(source.encode(), limits=Limits(memory=2048))
+            run = backend.session(program, Input()).first
             print(run.stdout.strip() or run.limit or run.crash and run.crash.type or run.status)
         except SandboxError as error:
             print("ungraded:", error)
