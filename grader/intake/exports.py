@@ -15,6 +15,7 @@ GOES_ON = re.compile(r"(?:else|elif|except|finally)\b")
 BLOCK = re.compile(
     r"\s*+(?:async|class|def|elif|else|except|finally|for|if|match|try|while|with)\b"
 )
+DRAWS = re.compile(r"\s*+(?:[\w, ]++=\s*+)?(?:plt|sns|fig|ax\w*+(?:\[[^]]*+\])?)\.(\w+)")
 LEXEME = re.compile(
     r"""^[ \t]*+(?:![^=]|%[a-z]++(?:[ \t]|$)).*+ | \#.*+
       | ('''|\"\"\") (?:\\[\s\S]|[^\\])*? (?:\1|\\?\Z)
@@ -90,11 +91,19 @@ def _paragraphs(lines: list[str], known: set[int]) -> set[int]:
         in_magic_cell = in_magic_cell or (not last and line.startswith("%%"))
         indented = line[0].isspace()
         goes_on = in_block if indented else GOES_ON.match(line) or last.startswith("@")
-        if after_blank and not goes_on and not in_magic_cell:
+        if after_blank and not (goes_on or in_magic_cell or _same_figure(last, line)):
             starts.add(at)
         in_block = (indented and in_block) or bool(BLOCK.match(line))
         after_blank, last = False, line
     return starts
+
+
+def _same_figure(before: str, after: str) -> bool:
+    """A figure ends with its cell, so the paragraphs that draw one must stay together."""
+    first, second = DRAWS.match(before), DRAWS.match(after)
+    if not first or not second or after[0].isspace():
+        return False
+    return first[1] != "show" and second[1] not in ("figure", "subplots")
 
 
 def _inside(lines: list[str]) -> list[bool]:

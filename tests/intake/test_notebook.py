@@ -186,3 +186,15 @@ def test_an_export_goes_on_past_a_failing_cell_and_keeps_its_lines(warm, fit_a_l
     assert result.verdict == "passed"
     line = script.split("\n").index("print(x") + 1
     assert [(note.cell, note.line) for note in result.notes] == [(None, line)]
+
+
+def test_a_figure_in_an_export_is_drawn_in_one_cell():
+    paragraphs = [
+        "a = 1",
+        "plt.plot(x,\n  y)",
+        "# Label it\nplt.title('a')",
+        "plt.show()",
+        "plt.hist(x)",
+    ]
+    cells = read(COLAB + "\n\n".join(paragraphs), "work.py").cells
+    assert [cell.code.count("plt.") for cell in cells] == [0, 3, 1]

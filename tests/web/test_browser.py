@@ -60,6 +60,16 @@ def tab_to(page, selector):
     pytest.fail(f"Tab never reaches {selector}")
 
 
+@pytest.mark.parametrize("button", ["#run", "#check"])
+def test_the_students_figure_is_shown(context, serve, button):
+    page = lesson(context, serve())
+    append(page, "\nimport matplotlib.pyplot as plt\nplt.plot(x, y)\nplt.show()\n")
+    page.click(button)
+    figure = page.locator("#outcome img")
+    expect(figure).to_be_visible()
+    assert figure.evaluate("image => image.decode().then(() => image.naturalWidth)") > 100
+
+
 def test_a_student_gets_from_the_starter_to_a_pass_by_keyboard(context, serve, fit_a_line):
     server = serve()
     page = context.new_page()
