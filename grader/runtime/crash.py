@@ -6,7 +6,6 @@ from opcode import opmap
 from types import FrameType, ModuleType
 from typing import Any
 
-from grader.runtime.libraries import SCIENCE
 from grader.runtime.plain import text
 from grader.runtime.wire import Files
 
@@ -76,12 +75,7 @@ def _refused(error: BaseException, files: Files) -> bool:
     if isinstance(error, ModuleNotFoundError):
         # A library wanted an optional package, as pandas wants tabulate for `to_markdown`.
         askers = [frame for frame, _ in frames(error) if in_library(frame)]
-        by_library = bool(askers) and askers[-1].f_globals.get("__package__")
-        return (
-            bool(by_library)
-            and askers[-1].f_code.co_filename not in files
-            and (error.name not in SCIENCE)
-        )
+        return bool(askers) and askers[-1].f_code.co_filename not in files
     no_network = type(error).__name__ == "gaierror"
     return isinstance(error, OSError) and (no_network or error.errno in _REFUSALS)
 

@@ -7,6 +7,7 @@ could be forged, and can claim nothing that the script could not bring about by 
 import binascii
 import json
 import os
+import re
 import struct
 from typing import Annotated, Any
 
@@ -23,6 +24,7 @@ from grader.sandbox.records import Absent, Crash, Input, Limit, Limits, Program,
 _MOST_FAILED_CELLS = 50
 _MOST_ABSENT = 20
 _MOST_LINES = 500_000
+_MOST_LINES_IF_ENDLESS = 20_000
 _END_OF_LOG = 128 * 1024
 _GAP = b"[The middle of this output is left out.]\n"
 _PNG_HEADER = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
@@ -74,6 +76,7 @@ class Transcript:
         self._most = program.limits.output * 1024
         self._keeps_all = program.limits.output != Limits().output
         self._lines = 0
+        self._most_lines = _MOST_LINES_IF_ENDLESS if _is_endless(program) else _MOST_LINES
         self._marker = b"\0" + os.urandom(8).hex().encode()
         self._searched = 0
 
@@ -101,7 +104,7 @@ class Transcript:
             searched = start if start >= 0 else max(0, len(self.stdout) - len(self._marker))
             self._lines += self.stdout.count(b"\n", self._searched, searched)
             self._searched = searched
-            flood = self._lines > _MOST_LINES and not self._keeps_all
+            flood = self._lines > self._most_lines and not self._keeps_all
             if flood or max(searched, len(self.stderr)) > self._most:
                 return Run(limit="output")
             if start < 0:
@@ -195,6 +198,13 @@ class Transcript:
         """The folder's name is random, and results must be the same from one run to the next."""
         text = text.replace(self._folder + os.sep, "").replace(self._folder, ".")
         return text.replace(os.path.dirname(self._folder), "..")
+
+
+def _is_endless(program: Program) -> bool:
+    """Whether a script ends up in a loop with no way out, so that no answer can follow its log."""
+    if program.cells or not re.search(rb"(?m)^while (True|1):", program.source):
+        return False
+    return not re.search(rb"\b(break|exit|quit|raise|input|assert)\b", program.source)
 
 
 def _both_ends(log: bytearray) -> bytearray:

@@ -148,3 +148,8 @@ def test_a_limit_names_the_outer_line_and_the_time(either):
 def test_running_out_of_memory_names_the_outer_line(sandboxed):
     run = sandboxed.run("def fill():\n bytearray(2**27)\nfill()", memory=32)
     assert (run.limit, run.line, run.outer_line) == ("memory", 2, 3)
+
+
+def test_a_loop_with_no_way_out_is_stopped_sooner(sandboxed):
+    assert sandboxed.run("import numpy\nwhile True: print(numpy.ones(4))", cpu=3).limit == "output"
+    assert sandboxed.run("n = 0\nwhile True:\n print(n := n + 1)\n if n > 50_000: break").finished
