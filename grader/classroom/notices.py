@@ -36,9 +36,10 @@ def about_people(
             "download where it was made, or rename them."
         )
     if unplaced := _some(m.label for m in everyone if m.grouped and not m.handin):
+        others = _some(m.alias for m in present if m.grouped or not m.enrolled)
         yield (
-            f"No grade is written for {unplaced}, since work under another name could be theirs. "
-            "For group work, give the roster a `group` column with the download's names."
+            f"No grade is written for {unplaced}, since the work of {others} could be theirs. Give "
+            "the roster those names: in a `group` column if they are groups', or as a student's."
         )
     plain = (m.alias for m in present if download.platform == "folder")
     if odd := _some(name for name in plain if canvas_people([name])):

@@ -1,6 +1,7 @@
 """The students of a class: the download matched with the roster, and a label for each."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -84,8 +85,9 @@ def members(download: Download, roster: Roster | None) -> list[Member]:
     )
     label_of = _naming([(member.label, member.student) for member in found if member.enrolled])
     found += [
-        Member(label_of(row) or row.name, row, None, True, _known_ids(row), grouped=unsure)
+        Member(label_of(row) or row.name, row, None, True, _known_ids(row), grouped=doubt)
         for at, row in enumerate(rows)
+        for doubt in [unsure or bool(groups and not row.groups)]
         if at not in present and at not in in_groups
     ]
     return sorted(_told_apart(found), key=lambda member: (member.label.casefold(), member.label))
@@ -102,18 +104,23 @@ def _groups(download: Download, rows: list[Student]) -> list[tuple[Entry, list[i
     uses = Counter(folded(own.name) for own, _ in named)
     by_name: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for at, row in enumerate(rows):
-        for group in set(row.groups):
+        for group in set(map(_spelling, row.groups)):
             by_name[folded(group)][group].append(at)
     found = []
     for own, handin in named:
         key = folded(own.name)
         options = by_name.get(key, {})
         # `Team 1.1` and `Team 11` are told apart only if the platform kept the spelling.
-        spelt = [ats for group, ats in options.items() if group.replace("_", " ") == own.name]
+        spelt = [ats for group, ats in options.items() if group == _spelling(own.name)]
         fitting = spelt if len(options) > 1 else list(options.values()) * (uses[key] == 1)
         if len(fitting) == 1 and sum(other.name == own.name for other, _ in named) == 1:
             found.append(((own, handin), fitting[0]))
     return found
+
+
+def _spelling(group: str) -> str:
+    """A group's name without the slips of typing it. Moodle writes its `_` as a space."""
+    return unicodedata.normalize("NFKC", group).casefold().replace("_", " ").strip(". ")
 
 
 def _hides_members(

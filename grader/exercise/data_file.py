@@ -16,6 +16,7 @@ GROUPED = {
     for mark, three in ((",", r"\.[0-9]{3}"), (".", ",[0-9]{3}"))
 }
 """For each decimal mark, the numbers in which the other mark can only stand for thousands."""
+SPACED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[\s'’][0-9]{3})+(?:[.,][0-9]+)?")
 THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
 
 
@@ -37,7 +38,7 @@ def read_columns(path: Path) -> tuple[Data, dict[str, str]]:
     if not table.rows:
         raise GraderError(f"{path}: has no rows under its header")
     lines = list(table.rows)
-    cells = (cell.replace("−", "-") for row in table.rows.values() for cell in row)
+    cells = (_unspaced(cell) for row in table.rows.values() for cell in row)
     marks = set(map(_decimal_mark, cells)) - {""} or {"," if table.separator == ";" else "."}
     data: Data = {}
     headers: dict[str, str] = {}
@@ -48,7 +49,7 @@ def read_columns(path: Path) -> tuple[Data, dict[str, str]]:
         if name in data or not name:
             cause = f"two columns named `{heading}`" if name else "a column with no heading"
             raise GraderError(f"{path}: has {cause}")
-        column = [cell.replace("−", "-") for cell in column]
+        column = [_unspaced(cell) for cell in column]
         column = _plain_numbers(column, marks, path, lines)
         for at, message in items.problems(name, [cell or None for cell in column]):
             raise GraderError(f"{path}:{lines[at[0] if at else 0]}: {message}")
@@ -60,6 +61,12 @@ def _is_header(least: int, row: list[str]) -> bool:
     named = [cell for cell in row if cell]
     is_number = (items.NUMBER.fullmatch(cell.replace(",", ".")) for cell in named)
     return len(named) >= least and not any(is_number)
+
+
+def _unspaced(cell: str) -> str:
+    """Read `−1 090` as -1090."""
+    cell = cell.replace("−", "-")
+    return re.sub(r"[\s'’]", "", cell) if SPACED.fullmatch(cell) else cell
 
 
 def _decimal_mark(cell: str) -> str:

@@ -44,7 +44,9 @@ GRADE_COLUMNS: dict[Platform, re.Pattern[str]] = {
         r"(?P<title>.*) \[[^\]:]*: ?(?P<most>\d[\d.,]*)(?! ?(?:\d|Percent|Letter|Text|Complete))"
         r"(?: [^\]]*)?\] ?\|\d+"
     ),
-    "Brightspace": re.compile(r"(?P<title>.*) Points Grade <\w+ MaxPoints:(?P<most>[\d.,]+).*>"),
+    "Brightspace": re.compile(
+        r"(?i)(?P<title>.*) Points Grade <\w+ MaxPoints:(?P<most>[\d.,]+).*>"
+    ),
 }
 """The heading of a column that takes a number of points."""
 OTHER_GRADES = re.compile(r".* (?:\(\d+\)|\[.*\] ?\|\d+|<.*>|Points Grade)")
@@ -72,7 +74,7 @@ def read_roster(path: Path, titles: Sequence[str], timed: bool, chosen: bool = F
     table = read_table(path, _is_header, "a column such as name, id, username or email")
     columns = _columns(table.header)
     headings = set(map(folded, table.header))
-    points = next((r for r in table.rows.values() if "pointspossible" in map(folded, r[:2])), None)
+    points = next((r for r in table.rows.values() if "pointspossible" in map(folded, r)), None)
     platform: Platform = "folder"
     sheet, titled = None, {}
     if "endoflineindicator" in headings:
@@ -95,8 +97,8 @@ def read_roster(path: Path, titles: Sequence[str], timed: bool, chosen: bool = F
         titled = {at: fit for at, name in enumerate(table.header) if (fit := form.fullmatch(name))}
         if (at := _grade_column(table, titled, titles, chosen or platform == "Canvas")) is not None:
             most = points[at] if points else titled[at].groupdict().get("most")
-            if most is not None and not number(most):
-                raise GraderError(f"{path}: the points for {titled[at]['title']} are not above 0")
+            if most is not None and number(most) is None:
+                raise GraderError(f"{path}: the points for {titled[at]['title']} are not a number")
             key, columns["grade"] = columns.get("login", 0), at
             sheet = Sheet(platform, table.verbatim[0], [], at, number(most or ""), key=key)
     spare = {

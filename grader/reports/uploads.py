@@ -44,7 +44,7 @@ def canvas(graded: ClassResult) -> str:
         [one.name, one.canvas_id, one.sis_id, one.login, one.section, grade]
         for row in graded.standings
         if _is_named(row) and row.group not in divided and (one := row.student)
-        if (grade := one.grade if row.kept else _grade(row))
+        if (grade := one.grade if row.kept and one.grade != "N/A" else _grade(row))
     )
     return as_csv(
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title],

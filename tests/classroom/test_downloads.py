@@ -182,6 +182,12 @@ def test_a_group_column_gives_canvas_members_their_grade(write, column, out):
     assert "totals differ: redteam" in done.class_result.notices[-1]
 
 
+def test_a_typed_group_may_be_misspelt_or_left_out(intake):
+    roster = with_groups("Red Team", "red team.", "BLUE TEAM", "")
+    found = intake(CASES / "canvas-group-zero" / "dl", roster=roster).found
+    assert (found["Two, Bob"], found["Four, Di"]) == ("a.py", "review")
+
+
 def test_a_rosters_tutorial_groups_share_nothing(intake, code):
     read = intake({"oneann_4101_90001_a.py": code.right}, roster=with_groups(*"AABB"))
     assert sorted(read.found.values()) == ["a.py", "missing", "missing", "missing"]
