@@ -19,9 +19,10 @@ def run_cells(
 ) -> Iterator[BaseException]:
     """Run each cell in turn, and give the error of each that fails or could not be compiled."""
     shell = Shell(namespace)
+    # Not a builtin, or libraries would find it and expect the whole of IPython.
+    namespace["get_ipython"] = lambda: shell
     vars(builtins).update(
         __jupyter__=shell,
-        get_ipython=lambda: shell,
         display=shell.ignore,
         # Python's own would close standard input, which later cells may read.
         exit=sys.exit,

@@ -198,3 +198,31 @@ def test_a_figure_in_an_export_is_drawn_in_one_cell():
     ]
     cells = read(COLAB + "\n\n".join(paragraphs), "work.py").cells
     assert [cell.code.count("plt.") for cell in cells] == [0, 3, 1]
+
+
+def test_a_written_copy_does_not_replace_the_exercises_data(warm, spec):
+    exercise = spec(
+        """
+        title: Sum
+        data: d.csv
+        starter: import numpy as np
+        solution: |
+          import numpy as np
+          print("sum:", np.loadtxt("d.csv", skiprows=1).sum())
+        expected_stdout: "sum: 8.0"
+        """,
+        d_csv="u\n1\n2\n5\n",
+    )
+    submission = read(saved("%%writefile d.csv\nu\n9\n9", exercise.solution))
+    assert warm.grade(exercise, submission).verdict == "passed"
+
+
+def test_an_error_in_a_written_script_is_placed_in_its_cell(warm, fit_a_line):
+    submission = read(saved("%%writefile a.py\nb = 1\nb / 0", "%run a.py"))
+    note = warm.grade(fit_a_line, submission).notes[0]
+    assert (note.cell, note.line) == (2, 3)
+
+
+def test_libraries_do_not_take_the_run_for_ipython(warm, fit_a_line):
+    result = warm.grade(fit_a_line, read(saved("import sympy\nsympy.init_printing()", SOLUTION)))
+    assert (result.verdict, result.notes) == ("passed", ())
