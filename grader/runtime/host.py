@@ -39,8 +39,6 @@ _write = os.write
 class Host:
     def __init__(self, folder: str) -> None:
         self.path = os.path.join(folder, wire.SCRIPT)
-        self._state = State(folder)
-        self._own_modules = OwnModules(folder)
         self._files: wire.Files = {}
         self._needs = Needs(self._files)
         self._paths = Paths(folder)
@@ -52,6 +50,11 @@ class Host:
         AfterImport(patches | {"socket": self._watch_network}, folder)
         pools.fix_cores()
         desktop.install()
+        self._paths.install()
+        Unloaded(folder, lambda name: self._stop({"unloaded": name}))
+        vars(builtins).update(__import__=self._importer, input=self._keyboard.input)
+        self._own_modules = OwnModules(folder)
+        self._state = State(folder)
         self._marker = b""
         self._reports = 1
         # Address space to give back when a script has taken all the rest.
@@ -64,20 +67,16 @@ class Host:
         if random := sys.modules.get("numpy.random"):
             random.seed(int.from_bytes(os.urandom(4)))
         swap, call, surroundings = wire.receive(orders)
-        # Before the student's modules are known, since they may take the names of loaded ones.
-        Unloaded(self._state.folder, lambda name: self._stop({"unloaded": name}))
         script = self._compile(source, cells, modules, probe)
         if script is None:
             return
         self._importer.cells = cells
-        self._paths.install()
-        ours = {"__import__": self._importer, "input": self._keyboard.input, "open": open}
         names = script.begin(swap)
         self.report({"facts": script.facts})
         gc.freeze()
         while True:
             self._enter(*surroundings)
-            vars(builtins).update(ours | names)
+            vars(builtins).update(names)
             report = contextvars.copy_context().run(self.run, script, call)
             fit = self._state.leave()
             figures = self._figures.end()

@@ -5,8 +5,6 @@ import numbers
 from collections.abc import Iterator
 from typing import Any
 
-from grader.runtime.standins import StandIn, refuse
-
 MOST_VALUES = 250_000
 _MOST_DEPTH = 16
 _MOST_CHARACTERS = 2000
@@ -33,8 +31,6 @@ def plain(result: Any) -> Any:
         room -= 1
         if room < 0 or depth > _MOST_DEPTH:
             raise OverflowError
-        if isinstance(value, StandIn):
-            refuse(value)
         if not isinstance(value, type):
             if hasattr(value, "to_numpy"):
                 value = value.to_numpy()
