@@ -133,7 +133,8 @@ def test_text_cannot_drive_the_terminal():
 class TestBoth:
     def test_every_verdict_and_status_is_told_in_words(self, render):
         for verdict in get_args(Verdict):
-            assert wording.VERDICTS[verdict][1] in render(replace(WRONG, verdict=verdict))
+            unscored = replace(WRONG, verdict=verdict, score=None)
+            assert wording.VERDICTS[verdict][1] in render(unscored)
         for status in get_args(Status):
             marks = (Mark("m", status, "1", None, 0, 1),)
             assert " ".join(wording.STATUSES[status]).strip() in render(replace(WRONG, marks=marks))
@@ -214,10 +215,11 @@ def test_figures_are_embedded_only_as_images():
     assert "drew 2 figures" in click.unstyle(render_text(drawn))
 
 
-def test_page_totals_several_exercises_and_says_what_is_left_out():
+def test_page_totals_several_exercises_once_each_has_a_score():
+    assert "4 / 6" in student_page([WRONG, WRONG])
     page = student_page([WRONG, WRONG, replace(WRONG, verdict="review", score=None)])
-    assert "4 / 9" in page
-    assert "leaves out 1 not yet scored" in page
+    assert "– / 9" in page
+    assert "no total until every exercise has a score" in page
 
 
 @quick
