@@ -36,10 +36,7 @@ class Judge:
 
     def grade(self, submission: Submission) -> Result:
         plan, exercise = self.plan, self.plan.exercise
-        public = [case for case in (plan.cases[0], plan.example) if case]
-        with Schedule(
-            self._backend, _program(exercise, submission, plan.probe), public
-        ) as schedule:
+        with Schedule(self._backend, _program(exercise, submission, plan.probe)) as schedule:
             trial = self._trial(schedule, submission)
             comparison = schedule.conduct(compare(plan, trial, lambda: self._own_fit))
             notes, example = self._explain(schedule, submission, trial, comparison)

@@ -18,11 +18,10 @@ from grader.feedback import (
 from grader.feedback.evidence import Evidence, Explained, Values
 from grader.feedback.example import example_of
 from grader.feedback.phrases import said
-from grader.feedback.review import doubt_notes
+from grader.feedback.review import REVIEW, doubt_notes
 from grader.feedback.rules import rule_notes
 from grader.feedback.stops import stop_notes
 from grader.grading.records import Inquiry
-from grader.grading.verdict import is_stopped
 from grader.result import Example, Note
 
 Explanation = Callable[[Evidence, Values], Explained | Inquiry[Explained]]
@@ -55,30 +54,28 @@ IDS = (
 def explain(evidence: Evidence) -> Inquiry[tuple[list[Note], Example | None]]:
     comparison = evidence.comparison
     explained = yield from _explain_values(evidence)
-    about_values = [note for _, note in explained] + _followed(evidence) + doubt_notes(evidence)
+    about_values = [note for _, note in explained] + _followed(evidence)
     form = slips.coarse_notes(evidence)
     if comparison.untidy:
         from grader.feedback.form import form_notes
 
         form += form_notes(evidence)
-    leading, trailing = stop_notes(evidence)
-    rules = rule_notes(evidence)
+    stops, harmless = stop_notes(evidence)
+    rules, doubts = rule_notes(evidence), doubt_notes(evidence)
     if comparison.verdict == "wrong":
-        notes = [*rules, *about_values, *form, *leading, *trailing]
+        notes = [*rules, *about_values, *doubts, *form, *stops, *harmless]
     else:
-        notes = [*leading, *rules, *about_values, *form, *trailing]
+        notes = [*stops, *rules, *about_values, *doubts, *form, *harmless]
+    notes.sort(key=lambda note: note.id != REVIEW)
     is_unexplained = any(not note.id for _, note in explained)
     return notes, example_of(evidence, is_unexplained)
 
 
 def _explain_values(evidence: Evidence) -> Inquiry[Explained]:
     comparison = evidence.comparison
-    # What stopped the script is the reason for the values that it did not reach.
-    absent = (
-        []
-        if is_stopped(evidence.trial) and comparison.verdict != "wrong"
-        else comparison.having("missing")
-    )
+    # What ended the script is reason enough for the values that it did not reach.
+    is_told = comparison.obstacle or not evidence.visible.run.finished
+    absent = [] if is_told else comparison.having("missing")
     left = sorted(comparison.having("wrong", "hidden") + absent)
     explained: Explained = []
     for explanation in EXPLANATIONS:

@@ -21,14 +21,13 @@ def stop_notes(evidence: Evidence) -> tuple[list[Note], list[Note]]:
     if not is_stopped(trial):
         is_hidden = comparison.verdict in ("error", "limit")
         return [_hidden_ending(evidence)] if is_hidden else [], []
-    is_incomplete = not comparison.outcomes or bool(comparison.having("missing"))
-    if comparison.obstacle and is_incomplete:
+    if comparison.obstacle and comparison.is_incomplete:
         return [_obstacle(evidence, comparison.obstacle)], _kept(evidence)
     notes = [_ending(evidence, run) for run in trial.interrupted]
     notes += endings(evidence.plan.exercise, evidence.submission, trial.facts, trial.visible.run)
     del notes[MOST_CELLS:]
     is_fatal = comparison.verdict in ("error", "limit")
-    if is_incomplete or (is_fatal and not trial.visible.run.finished):
+    if comparison.is_incomplete or (is_fatal and not trial.visible.run.finished):
         return notes, _kept(evidence)
     lead = "This failed, but none of your answer needs it, so it costs nothing."
     harmless = [replace(note, id="", message=f"{lead} {note.message}") for note in notes]
@@ -42,7 +41,7 @@ def _ending(evidence: Evidence, run: Run) -> Note:
 def _kept(evidence: Evidence) -> list[Note]:
     comparison = evidence.comparison
     right = comparison.having("right", "format")
-    if not right or comparison.verdict not in ("error", "limit") or comparison.forbidden:
+    if not right or comparison.verdict not in ("error", "limit") or comparison.broke_rules:
         return []
     keep = "it keeps its" if len(right) == 1 else "they keep their"
     return [Note("", f"{said(evidence.labels(right), 'is', 'are')} right, so {keep} points.")]

@@ -25,19 +25,20 @@ def by_typed_numbers(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry
     frozen = [index for index in values if is_frozen(trial.attempts, index)]
     steady = yield from repeatable(plan, trial, values)
     found = yield from influences(plan, trial, steady)
-    decided: Decided = {}
-    for index in frozen:
-        if echo := typed_in(trial, found, index):
-            decided[index] = Outcome("hidden", "typed", echo.line)
-    decided |= _from_a_copy(plan, trial, found, values, frozen, decided)
+    typed = {
+        index: Outcome("hidden", "typed", echo.line)
+        for index in frozen
+        if (echo := typed_in(trial, found, index))
+    }
+    rest = [index for index in values if index not in typed]
+    if by_hand := (yield from _worked_by_hand(plan, trial, found, rest)):
+        return typed | by_hand
+    decided = typed | _from_a_copy(plan, trial, found, values, frozen, typed)
     moving = [index for index in steady if index not in frozen and index not in decided]
     decided |= yield from on_a_grid(plan, trial, found, moving)
-    rest = [index for index in values if index not in decided]
-    decided |= yield from _worked_by_hand(plan, trial, found, rest)
     for index in frozen:
-        decided.setdefault(
-            index, Outcome("hidden", "typed" if _is_no_accident(plan, trial, index) else "constant")
-        )
+        is_typed = _is_no_accident(plan, trial, index)
+        decided.setdefault(index, Outcome("hidden", "typed" if is_typed else "constant"))
     return decided
 
 

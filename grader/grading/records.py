@@ -132,5 +132,13 @@ class Comparison(Struct, frozen=True):
     untidy: bool = False
     """Whether the format penalty applies."""
 
+    @property
+    def broke_rules(self) -> bool:
+        return bool(self.forbidden) or self.lacks_required
+
+    @property
+    def is_incomplete(self) -> bool:
+        return not self.outcomes or bool(self.having("missing"))
+
     def having(self, *statuses: Status) -> list[int]:
         return [index for index, each in enumerate(self.outcomes) if each.status in statuses]

@@ -29,11 +29,10 @@ def run_all(backend: Backend, program: Program, inputs: Sequence[Input]) -> list
 
 
 class Schedule:
-    """The runs of one program. `public` are the cases that its author may see."""
+    """The runs of one program."""
 
-    def __init__(self, backend: Backend, program: Program, public: Sequence[Case] = ()) -> None:
+    def __init__(self, backend: Backend, program: Program) -> None:
         self._backend, self._program, self._cells = backend, program, program.cells
-        self._public = set(map(id, public))
         self._session: Session | None = None
         self._clean = True
         self._experiments: dict[tuple[int, str], Run] = {}
@@ -96,7 +95,7 @@ class Schedule:
     def _run(self, case: Case, request: Request) -> Run:
         if request.process == "own" or (request.process == "clean" and not self._clean):
             self._end()
-        self._clean = self._clean and id(case) in self._public
+        self._clean = request.process == "clean"
         given = replace(case.input, swap=case.input.swap | request.swap)
         if self._session:
             return self._session.run([given])[0]

@@ -16,7 +16,7 @@ def score(
     """There is no score while a person, or another run, has yet to decide."""
     exercise = plan.exercise
     share = 1 - exercise.format_penalty if comparison.untidy else 1
-    if comparison.forbidden or comparison.lacks_required:
+    if comparison.broke_rules:
         share = 0
     marks = []
     for index, outcome in enumerate(comparison.outcomes):

@@ -1,14 +1,15 @@
 """From the values' outcomes, the rules and the way that the runs ended, to one verdict."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from grader.grading.attempts import broke_off
-from grader.grading.records import Attempt, Comparison, Outcome, Trial
+from grader.grading.records import Attempt, Cause, Comparison, Outcome, Trial
 from grader.plan.record import Plan
 from grader.result import Verdict
 from grader.sandbox.records import Absent, Crash, Run
+
+UNPROVEN: tuple[Cause, ...] = ("copy", "search")
+"""No run has shown such a value right on other data, so only a person may give it points."""
 
 
 def conclude(
@@ -16,24 +17,15 @@ def conclude(
 ) -> Comparison:
     exercise, used = plan.exercise, _used(trial)
     forbidden = tuple((name, line) for name, line in used.items() if name in exercise.forbid)
+    draft = Comparison("passed", outcomes, telling, forbidden, obstacle=obstacle_of(trial))
     # A script that was stopped may have been on its way to the required step.
-    is_whole = bool(outcomes) and all(outcome.status != "missing" for outcome in outcomes)
-    got_there = is_whole or not is_stopped(trial)
-    lacks_required = (
-        bool(exercise.require) and got_there and used.keys().isdisjoint(exercise.require)
-    )
-    obstacle = obstacle_of(trial)
-    draft = Comparison("passed", outcomes, telling, forbidden, lacks_required, obstacle)
+    if exercise.require and not (draft.is_incomplete and is_stopped(trial)):
+        draft = replace(draft, lacks_required=used.keys().isdisjoint(exercise.require))
     verdict = _verdict(draft, trial)
-    is_right = not (draft.having("wrong", "hidden", "missing", "follow-through", "unchecked"))
-    untidy = (
-        bool(outcomes and exercise.format_penalty)
-        and is_right
-        and (bool(draft.having("format")) or _is_untidy(trial.attempts))
-    )
-    return replace(
-        draft, verdict="format" if untidy and verdict == "passed" else verdict, untidy=untidy
-    )
+    is_right = bool(outcomes) and len(draft.having("right", "format")) == len(outcomes)
+    if is_right and exercise.format_penalty and (draft.having("format") or _is_untidy(trial)):
+        return replace(draft, verdict="format" if verdict == "passed" else verdict, untidy=True)
+    return replace(draft, verdict=verdict)
 
 
 def _used(trial: Trial) -> dict[str, int]:
@@ -61,39 +53,42 @@ def obstacle_of(trial: Trial) -> Absent | Crash | None:
 
 
 def _verdict(draft: Comparison, trial: Trial) -> Verdict:
+    """The first that applies."""
     run, obstacle = trial.visible.run, draft.obstacle
-    is_incomplete = not draft.outcomes or bool(draft.having("missing"))
-    broke_rules = bool(draft.forbidden or draft.lacks_required)
     is_wrong = bool(draft.having("wrong", "hidden", "follow-through"))
-    if is_incomplete and obstacle and not broke_rules:
+    if draft.broke_rules:
+        return "wrong" if run.finished else _ending(run)
+    if draft.is_incomplete and obstacle:
         why = obstacle.why if isinstance(obstacle, Absent) else "refused"
         if why == "not-installed":
             return "ungraded"
-        return "error" if why == "unlisted" else "wrong" if is_wrong else "review"
-    if is_incomplete and (trial.interrupted or run.failed_cells) and not run.limit:
-        return "limit" if trial.interrupted else "error"
-    if not run.finished and (is_incomplete or run.limit or not obstacle):
-        needs_a_person = draft.having("unchecked") and not (
-            is_incomplete or is_wrong or broke_rules
-        )
-        return "review" if needs_a_person else _ending(run)
-    if broke_rules or is_incomplete or draft.having("wrong"):
-        return "wrong"
-    if is_wrong:
-        stopped = [
-            a.run for a in trial.attempts if broke_off(a, trial.visible) and not all(a.right)
-        ]
-        return _ending(stopped[0]) if stopped else "wrong"
-    return "review" if draft.having("unchecked") else "passed"
+        if why != "unlisted" and not is_wrong:
+            return "review"
+    if any(outcome.cause in UNPROVEN for outcome in draft.outcomes):
+        return "review"
+    if draft.is_incomplete and obstacle:
+        return "wrong" if is_wrong else "error"
+    if draft.having("unchecked") and not (is_wrong or draft.is_incomplete):
+        return "review"
+    if run.limit or not (run.finished or obstacle):
+        return _ending(run)
+    if draft.is_incomplete:
+        return "limit" if trial.interrupted else "error" if run.failed_cells else "wrong"
+    if is_wrong and not draft.having("wrong"):
+        # It is right on the visible data, so how it ended on the hidden is the better verdict.
+        for attempt in trial.attempts:
+            if broke_off(attempt, trial.visible) and not all(attempt.right):
+                return _ending(attempt.run)
+    return "wrong" if is_wrong else "passed"
 
 
 def _ending(run: Run) -> Verdict:
     return "limit" if run.limit else "error"
 
 
-def _is_untidy(attempts: Sequence[Attempt]) -> bool:
+def _is_untidy(trial: Trial) -> bool:
     # Where other data did not reach the script, its output there says nothing about form.
-    visible, *hidden = attempts
+    visible, *hidden = trial.attempts
     judged = (each for each in hidden if all(each.right) and not broke_off(each, visible))
     return not visible.tidy or any(
         not all(each.rounded) or (each.case.answer and not each.same_form) for each in judged

@@ -211,8 +211,8 @@ def test_hidden_trends_run_both_ways_and_lone_arguments_change(spec, grade):
     assert grade("def f(v, k): return sum(v) * 3", exercise).verdict == "wrong"
 
 
-def test_an_error_after_the_whole_answer_keeps_most_points_unless_it_was_typed(spec, grade):
+def test_an_error_after_the_whole_answer_keeps_its_points_unless_it_was_typed(spec, grade):
     exercise = spec(LINE + OLS)
-    result = grade(DATA + FIT.replace("NUDGE", "0") + "input('Press Enter')", exercise)
-    assert (result.verdict, result.score) == ("error", 1.8)
-    assert grade(DATA + "print('a=-1.0938, b=2.2682'); input()", exercise).score == 0
+    result = grade(DATA + FIT.replace("NUDGE", "0") + "1 / 0", exercise)
+    assert (result.verdict, result.score) == ("error", 2)
+    assert grade(DATA + "print('a=-1.0938, b=2.2682'); 1 / 0", exercise).score == 0
