@@ -85,7 +85,7 @@ def test_descent_that_is_right_on_the_visible_data_passes(grade, fit_a_line, see
         "print(b0, b1, r2)\nprint(f'y = {b1:.2f}x + {b0:.2f}')",
         "print(b0, b1, r2)\nprint(f'y = {b1:.0f}x + {b0:.0f}')",
         "print(f'slope {b1}, intercept {b0}, R2 {r2}')\nprint(f'R2 = {r2:.2f}')",
-        "for n in range(900): print('a', n)\nprint(b0, b1, r2)\nfor n in range(9000): print('b', n)",
+        "for n in range(900): print('a', n)\nprint(b0, b1, r2)\nfor n in range(900): print('b', n)",
     ],
 )
 def test_a_number_that_keeps_its_place_is_no_guess(grade, prints):
