@@ -10,7 +10,7 @@ from grader.grading.verdict import conclude
 from grader.plan.record import Plan
 from grader.values.answer import UNDISCLOSED, is_choice
 from grader.values.found import is_guess
-from grader.values.precision import is_coarse
+from grader.values.precision import is_shortened
 
 if TYPE_CHECKING:
     from grader.grading.own_fit import OwnFit
@@ -63,8 +63,9 @@ def _plainly(plan: Plan, trial: Trial, index: int) -> Outcome | None:
     if holds(attempts, index):
         return Outcome("format", "coarse") if found.digits else RIGHT
     # The visible output is just what was asked, so fewer places are only a matter of form.
-    pairs = ((a.found[index].items, a.answer.values[index]) for a in attempts)
-    is_short = all(is_coarse(seen, right.items, right.places) for seen, right in pairs)
+    printed = [attempt.found[index].items for attempt in attempts]
+    exact = [attempt.answer.values[index].items for attempt in attempts]
+    is_short = is_shortened(printed, exact, value.places)
     return Outcome("format", "coarse") if is_short and not is_frozen(attempts, index) else None
 
 

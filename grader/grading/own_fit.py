@@ -5,6 +5,7 @@ This needs the reference and the output template, so it is loaded only when thos
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from math import isfinite
 from typing import Any
 
 from grader.exercise.data import cells, mapped
@@ -66,7 +67,9 @@ class OwnFit:
             self._followed[key] = values
             return values and values[index]
 
-        for attempt in attempts:
+        # A wrong formula may divide by zero on some set, where nothing then follows from it.
+        finite = [a for a in attempts if all(map(isfinite, self.coefficients(a) or ()))]
+        for attempt in finite if 2 * len(finite) > len(attempts) else attempts:
             seen, places = attempt.found[index].items, attempt.answer.values[index].places
             if not ((beta := self.coefficients(attempt)) and (own := value(attempt, beta))):
                 return False

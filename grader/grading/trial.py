@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from grader.grading.attempts import attempt, attempts_on, failures, is_frozen
 from grader.grading.records import Attempt, Facts, Inquiry, Request, Trial
-from grader.plan.record import Plan
+from grader.plan.record import Case, Plan
 
 MOST_LIMITS = 3
 """Each limit costs seconds, so after this many no further reading is tried."""
@@ -41,8 +41,18 @@ def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
     for other in range(1, facts.readings):
         if not _lost(plan, visible, hidden) or limits >= MOST_LIMITS:
             break
-        again = yield from ask(Request(cases, {"reading": other}, "new"))
+        # Most readings cure nothing, which each value's first miss is enough to show.
+        firsts = _first_misses(visible, hidden)
+        probes = tuple(case for case in cases if any(case is first for first in firsts.values()))
+        again = yield from ask(Request(probes, {"reading": other}, "new"))
         limits += any(each.run.limit for each in again)
+        if not any(
+            each.case is firsts[index] and not _misses(visible, [each], index)
+            for each in again
+            for index in firsts
+        ):
+            continue
+        again = yield from ask(Request(cases, {"reading": other}))
         if _lost(plan, visible, again) < _lost(plan, visible, hidden):
             hidden, reading = again, other
     if reading and (is_wrong or _faults(visible, hidden)):
@@ -91,6 +101,11 @@ def _lost(plan: Plan, visible: Attempt, hidden: Sequence[Attempt]) -> set[tuple[
         for index in _held(visible)
         for case in (*unrun, *(each.case for each in _misses(visible, hidden, index)))
     }
+
+
+def _first_misses(visible: Attempt, hidden: Sequence[Attempt]) -> dict[int, Case]:
+    misses = ((index, _misses(visible, hidden, index)) for index in _held(visible))
+    return {index: attempts[0].case for index, attempts in misses if attempts}
 
 
 def _misses(visible: Attempt, others: Sequence[Attempt], index: int) -> Sequence[Attempt]:

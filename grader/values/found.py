@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.values.answer import Items, Value
-from grader.values.precision import agrees, is_coarse, numbers
+from grader.values.precision import agrees, is_coarse, numbers, places_of
 from grader.values.tokens import Token
 
 MOST_PLACES = 12
@@ -44,14 +44,10 @@ class Found(Struct, frozen=True):
         if self.digits and self.items and len(self.items) == len(value.items):
             pairs = zip(numbers(self.items), numbers(value.items), strict=True)
             return all(
-                agrees((seen,), (right,), min(value.places, self.digits - 1 - _exponent(seen)))
+                agrees((seen,), (right,), min(value.places, places_of(seen, self.digits)))
                 for seen, right in pairs
             )
         return agrees(self.items, value.items, value.places)
-
-
-def _exponent(number: float) -> int:
-    return int(f"{number:e}".partition("e")[2] or 0)
 
 
 def is_guess(found: Sequence[Found], *, changes: bool) -> bool:

@@ -1,5 +1,6 @@
 """When a printed value is right."""
 
+from collections.abc import Sequence
 from math import isfinite, isnan
 
 from grader.values.answer import VERDICT_WORDS, Items
@@ -58,6 +59,31 @@ def is_coarse(printed: Items | None, exact: Items, places: int, fewest: int = 1)
         and any(round(n, k) == n and agrees((n,), (r,), k) for k in range(fewest, places + 1))
         for n, r in zip(seen, right, strict=True)
     )
+
+
+def is_shortened(printed: Sequence[Items | None], exact: Sequence[Items], places: int) -> bool:
+    """Whether each of several runs rounds rightly, to one smaller number of places or digits."""
+    if not all(is_coarse(*pair, places) for pair in zip(printed, exact, strict=True)):
+        return False
+    pairs = [
+        pair
+        for seen, right in zip(printed, exact, strict=True)
+        for pair in zip(numbers(seen), numbers(right), strict=True)
+    ]
+    return any(
+        all(agrees((seen,), (right,), n) and round(seen, n) == seen for seen, right in pairs)
+        or all(
+            agrees((seen,), (right,), min(places, places_of(right, n)))
+            and float(f"{seen:.{n}g}") == seen
+            for seen, right in pairs
+        )
+        for n in range(1, places + 3)
+    )
+
+
+def places_of(number: float, digits: int) -> int:
+    """The decimal places that so many significant digits of a number reach."""
+    return digits - 1 - int(f"{number:e}".partition("e")[2] or 0)
 
 
 def tie_margin(exact: Items, places: int) -> float:
