@@ -100,7 +100,7 @@ def superseded(result: Result, student: Student) -> Result:
     reason = "You are excused from this assignment."
     if not student.excused:
         reason = f"The grade of {student.grade} that is already in the gradebook stands."
-    notes = (Note("", reason), *_settled(result).notes)
+    notes = (Note("", reason), *(() if result.verdict == "missing" else _settled(result).notes))
     return structs.replace(result, score=None, notes=notes, adjustments=())
 
 

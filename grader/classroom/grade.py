@@ -109,27 +109,36 @@ def grade_class(
             secret.seeded(assignment, seeds),
             *(enrolment.works, output, private, jobs, sandbox, regrade, progress),
         )
-        graded = _class_result(assignment, enrolment, standings, sandbox)
-        if before.damaged:
-            graded = replace(graded, notices=(*graded.notices, SEEDS_LOST))
+        graded = _class_result(assignment, enrolment, standings, before, sandbox)
         moves = history.moves(before, graded.results)
         # Students get the folder that is made for one of them, or by CI.
         shared = bool(student) or any(os.environ.get(s, "") not in FALSE for s in CI_SIGNS)
         if student:
             graded = replace(graded, private={})
         kept = publish(output, graded, moves)
-        history.record(before, assignment, before.seeds if shared else seeds)
+        history.record(before, assignment, enrolment.works, before.seeds if shared else seeds)
         if overrides is None and not own_overrides.exists():
             write_atomically(own_overrides, BLANK)
     return Graded(graded, reused, moves, tuple(kept))
 
 
 def _class_result(
-    assignment: Assignment, enrolment: Enrolment, standings: tuple[Standing, ...], sandbox: bool
+    assignment: Assignment,
+    enrolment: Enrolment,
+    standings: tuple[Standing, ...],
+    before: history.History,
+    sandbox: bool,
 ) -> ClassResult:
     roster = enrolment.roster
     sheet = roster.sheet if roster else None
     notices = [*([] if sandbox else [UNCONFINED]), *enrolment.notices]
+    if before.damaged:
+        notices.append(SEEDS_LOST)
+    if outdated := history.outdated_scores(before, assignment, enrolment.works):
+        notices.append(
+            f"Your score still stands for {', '.join(outdated)}, whose work has changed since you "
+            "set it. Remove the override to grade the new work, or edit it to confirm it."
+        )
     if enrolment.platform == "Canvas" and (divided := uploads.divided_groups(standings)):
         notices.append(
             f"Left out of canvas.csv, since Canvas gives a whole group one grade and their totals "

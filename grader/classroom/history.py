@@ -1,6 +1,6 @@
 """What a graded folder was made from: its exercises, their seeds and the scores that they gave."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -9,9 +9,11 @@ import msgspec
 
 from grader.class_result import Move
 from grader.classroom.assignment import Assignment
+from grader.classroom.enrolment import Work
 from grader.errors import GraderError
 from grader.exercise.record import Exercise
 from grader.files import write_atomically
+from grader.intake.choose import Chosen
 from grader.intake.tree import STATE
 from grader.result import Result
 
@@ -28,6 +30,8 @@ class Recorded(msgspec.Struct, frozen=True, omit_defaults=True):
     task: str
     """A digest of the data and the starter."""
     seed: str = ""
+    decided: dict[str, tuple[str, str]] = {}
+    """For each student with a score set by hand: digests of it, and of the work that it was for."""
 
 
 class Scored(msgspec.Struct):
@@ -87,11 +91,30 @@ def check_same_assignment(history: History, assignment: Assignment) -> None:
         )
 
 
-def record(history: History, assignment: Assignment, seeds: Mapping[str, str]) -> None:
-    exercises = {
-        exercise.id: _recorded(exercise, history.folder, seeds.get(exercise.id, ""))
-        for exercise in (part.exercise for part in assignment.parts)
-    }
+def outdated_scores(history: History, assignment: Assignment, works: Sequence[Work]) -> list[str]:
+    """The students whose work has changed since their score was set by hand."""
+    return sorted(
+        {
+            label
+            for at, part in enumerate(assignment.parts)
+            for label, now in _decided(part.exercise, at, works).items()
+            if _first_seen(history, part.exercise, label, now) != now
+        }
+    )
+
+
+def record(
+    history: History, assignment: Assignment, works: Sequence[Work], seeds: Mapping[str, str]
+) -> None:
+    exercises = {}
+    for at, exercise in enumerate(part.exercise for part in assignment.parts):
+        decided = {
+            label: _first_seen(history, exercise, label, now)
+            for label, now in _decided(exercise, at, works).items()
+        }
+        exercises[exercise.id] = msgspec.structs.replace(
+            _recorded(exercise, history.folder), seed=seeds.get(exercise.id, ""), decided=decided
+        )
     if exercises != history.exercises:
         write_atomically(history.folder / FILE, msgspec.json.encode(exercises))
         if seeds:
@@ -109,12 +132,30 @@ def moves(history: History, results: list[Result]) -> tuple[Move, ...]:
     return tuple(move for move in found if move.before != move.after)
 
 
-def _recorded(exercise: Exercise, folder: Path, seed: str = "") -> Recorded:
+def _recorded(exercise: Exercise, folder: Path) -> Recorded:
     spec, here = Path(exercise.path).resolve().parts, folder.resolve().parts
     shared = sum(spec[: at + 1] == here[: at + 1] for at in range(len(here)))
-    return Recorded(
-        exercise.title, _digest(spec[shared:]), _digest((exercise.data, exercise.starter)), seed
-    )
+    task = exercise.data, exercise.starter
+    return Recorded(exercise.title, _digest(spec[shared:]), _digest(task))
+
+
+def _decided(exercise: Exercise, at: int, works: Sequence[Work]) -> dict[str, tuple[str, str]]:
+    found = {}
+    for work in works:
+        ruling, choice = work.rulings.get(exercise.id), work.choices[at]
+        if ruling and ruling.override.score is not None:
+            code = choice.submission.source if isinstance(choice, Chosen) else choice.source
+            found[work.member.label] = _digest(ruling.override), _digest(code)
+    return found
+
+
+def _first_seen(
+    history: History, exercise: Exercise, label: str, now: tuple[str, str]
+) -> tuple[str, str]:
+    """An override with the work that it first applied to. Editing it makes it a new one."""
+    earlier = history.exercises.get(exercise.id)
+    before = earlier.decided.get(label, now) if earlier else now
+    return before if before[0] == now[0] else now
 
 
 def _digest(value: object) -> str:

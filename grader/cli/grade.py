@@ -177,7 +177,7 @@ def _summary(graded: Graded, out: Path) -> Iterator[list[str]]:
         if counts[verdict]
     ]
     mistakes = Counter(
-        r.diagnoses[0] for r in results if r.diagnoses and r.score is not None and not r.reviewed
+        r.diagnoses[0] for r in results if r.diagnoses and r.verdict not in ("passed", "review")
     )
     if size > 1 and mistakes:
         common = ", ".join(f"{id} ({count})" for id, count in mistakes.most_common(3))

@@ -332,3 +332,9 @@ def test_pages_have_safe_distinct_names(labels):
     for name in names:
         assert len(name.encode()) < 255 and name.isprintable() and name[0] not in ".-"
         assert set(name).isdisjoint('/\\:*?"<>|#% ') and name != "CON.html"
+
+
+def test_the_name_that_the_assignment_asks_for_outranks_any_other(intake, write, code):
+    assignment = write("hw.yaml", "exercises: [{exercise: fit-a-line, file: q1.py}]")
+    files = {"q1.py": code.wrong, "fit-a-line-solution.py": code.right}
+    assert intake(files, assignment, student="ada").found == {"ada": "q1.py"}

@@ -354,3 +354,14 @@ def test_accented_names_under_an_ascii_locale(run, write, code, rows, out, monke
     done = run("check", "fit-a-line", folder / "José.py", "--html", "José.html")
     assert (done.returncode, done.stderr) == (0, "")
     assert run("check", "fit-a-line", folder / "José.py", "--json").returncode == 0
+
+
+def test_a_score_set_for_earlier_work_is_pointed_out_until_it_is_edited(pair, write, code, out):
+    def notices(comment):
+        write("out/overrides.yaml", f"overrides: [{{student: bob, score: 1, comment: {comment}}}]")
+        return " ".join(grade_class("fit-a-line", pair, out).class_result.notices)
+
+    assert not notices("Slip.")
+    write("in/bob.py", code.also_right)
+    assert all("still stands for bob" in notices("Slip.") for _ in range(2))
+    assert not notices("Too late.")
