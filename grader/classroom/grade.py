@@ -105,9 +105,9 @@ def grade_class(
         output.recognised = before.scores is not None
         seeds = secret.seeds_for(assignment, before.seeds)
         private = [submissions.resolve(), out.resolve(), secret.folder()]
+        seeded = secret.seeded(assignment, seeds)
         standings, reused = _standings(
-            secret.seeded(assignment, seeds),
-            *(enrolment.works, output, private, jobs, sandbox, regrade, progress),
+            seeded, enrolment.works, output, private, jobs, sandbox, regrade, progress
         )
         graded = _class_result(assignment, enrolment, standings, before, sandbox)
         moves = history.moves(before, graded.results)

@@ -9,10 +9,8 @@ import sqlite3
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from threading import Barrier
 
 import pytest
 from msgspec.structs import replace
@@ -290,21 +288,18 @@ def test_figures_are_in_the_students_page_and_nowhere_else(pair, write, out, mon
         (out / "students" / "ada.html").unlink()
 
 
-def test_of_two_runs_started_at_once_one_gets_the_folder(pair, out):
+def test_two_runs_that_start_at_once_do_not_both_give_up(pair, out, monkeypatch):
     grade_class("fit-a-line", pair, out)
-    for _ in range(3):
-        start, refused = Barrier(2), Barrier(2)
+    # The other run has got as far as reading, and can claim the folder only if this one lets go.
+    other = sqlite3.connect(out / ".grader-state" / "graded.sqlite", timeout=0)
+    other.execute("SELECT * FROM written").fetchall()
 
-        def claim(_, start=start, refused=refused):
-            start.wait()
-            with suppress(GraderError), output_folder(out):
-                refused.wait(30)
-                return True
-            refused.wait(30)
-            return False
+    def meanwhile(_):
+        other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
+        other.close()
 
-        with ThreadPoolExecutor(2) as pool:
-            assert sorted(pool.map(claim, range(2))) == [False, True]
+    monkeypatch.setattr(time, "sleep", meanwhile)
+    assert grade_class("fit-a-line", pair, out).reused == 2
 
 
 @pytest.mark.parametrize("name", ["mean.yaml", "week2/q1.yaml"])
