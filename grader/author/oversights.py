@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from grader.api import Grader
+from grader.exercise.record import Exercise
 from grader.grading.schedule import Schedule
 from grader.plan.record import Plan, program_of
 from grader.sandbox.records import Input
@@ -16,6 +17,11 @@ known = {name for place in places for name in dir(place)} | set(sys.stdlib_modul
 for name in sys.stdin.read().split():
     if name not in known | {"numpy"}:
         print(name, *difflib.get_close_matches(name, sorted(known), 1, 0.8))
+"""
+SCIPY_NAMES = """
+from scipy import linalg, optimize, stats
+from scipy.sparse import linalg as sparse
+print(*dir(linalg), *dir(optimize), *dir(stats), *dir(sparse))
 """
 
 
@@ -42,9 +48,13 @@ def oversights(grader: Grader, plan: Plan) -> Iterator[Finding]:
 
     rules = [rule.rpartition(".")[2] for rule in (*exercise.forbid, *exercise.require)]
     if rules and not exercise.packages:
-        (run,) = grader.runs(
-            exercise, program_of(exercise, NEAR_NAMES), [Input(stdin=" ".join(rules))]
-        )
-        for name, *near in map(str.split, run.stdout.splitlines()):
-            if near:
-                yield Finding(f"A rule names `{name}`. Did you mean `{near[0]}`?", fatal=False)
+        lines = _printed(grader, exercise, NEAR_NAMES, " ".join(rules)).splitlines()
+        near = {words[0]: words[1] for words in map(str.split, lines) if words[1:]}
+        # SciPy takes long to load, so it is asked only about the names that numpy nearly has.
+        known = _printed(grader, exercise, SCIPY_NAMES).split() if near else []
+        for name in (name for name in near if name not in known):
+            yield Finding(f"A rule names `{name}`. Did you mean `{near[name]}`?", fatal=False)
+
+
+def _printed(grader: Grader, exercise: Exercise, source: str, stdin: str = "") -> str:
+    return grader.runs(exercise, program_of(exercise, source), [Input(stdin=stdin)])[0].stdout

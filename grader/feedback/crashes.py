@@ -278,7 +278,7 @@ FAMILIES = (
 OTHER = Family(
     "",
     "",
-    "The script stopped with an error.",
+    "This line raised an error.",
     "Print the values on this line to see what they hold.",
 )
 

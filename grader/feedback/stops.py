@@ -29,7 +29,7 @@ def stop_notes(evidence: Evidence) -> tuple[list[Note], list[Note]]:
     is_fatal = comparison.verdict in ("error", "limit")
     if comparison.is_incomplete or (is_fatal and not trial.visible.run.finished):
         return notes, _kept(evidence)
-    lead = "This failed, but none of your answer needs it, so it costs nothing."
+    lead = "Your answer does not need this part, so its failure costs nothing."
     harmless = [replace(note, id="", message=f"{lead} {note.message}") for note in notes]
     return [_hidden_ending(evidence)] if is_fatal else [], harmless
 

@@ -107,7 +107,8 @@ def _code(file: str, content: bytes) -> Code:
             raise EmptyFileError("the notebook has no code in it")
         return code
     lines = b"\n" + bare
-    from_colab = bool(COLAB.search(lines))
+    # Cells that were pasted out of Colab have no heading, but its import and their magics.
+    from_colab = bool(COLAB.search(lines) or (b"google.colab" in lines and MAGIC.search(lines)))
     is_export = (
         from_colab or JUPYTER.search(lines) or (PERCENT.search(lines) and MAGIC.search(lines))
     )
