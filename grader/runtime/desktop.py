@@ -51,6 +51,9 @@ def _locale(module: Any) -> None:
 PATCHES: dict[str, Patch] = {
     "subprocess": _subprocess,
     "locale": _locale,
+    "getpass": lambda module: setattr(module, "getpass", lambda prompt="", **_: input(prompt)),
+    # It would read the system's own list, which a script may not.
+    "mimetypes": lambda module: module.knownfiles.clear(),
     "webbrowser": lambda module: setattr(module, "open", nothing),
     "PIL.Image": lambda module: setattr(module.Image, "show", nothing),
     # `Paths` finds a place for the file.

@@ -7,11 +7,13 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
+from types import FunctionType
 from typing import Any, TypeVar
 
+from grader.runtime import retired
 from grader.runtime.patches import Patch, around, nothing
 from grader.runtime.paths import Paths
-from grader.runtime.standins import Needs, stand_in
+from grader.runtime.standins import Needs, StandIn, stand_in
 from grader.runtime.wire import MOST_FIGURES
 
 _Cell = TypeVar("_Cell")
@@ -31,10 +33,11 @@ _BLANK_PNG = bytes.fromhex(
     "0000000a49444154789c63f80f0001010100b138f6140000000049454e44ae426082"
 )
 _DRAWING = """
-    add_subplot annotate arrow axhline axis axline axvline bar cla clear clf colorbar contour
-    contourf errorbar figure fill_between grid hlines imshow legend loglog plot plot_surface
-    quiver scatter semilogx semilogy set_title set_xlabel set_xlim set_ylabel set_ylim stem subplot
-    subplots suptitle text title vlines xlabel xlim xticks ylabel ylim yticks"""
+    add_subplot annotate arrow axhline axis axline axvline bar barh cla clear clf colorbar
+    contour contourf errorbar figure fill_between grid hlines imshow legend loglog pie plot
+    plot_surface quiver scatter semilogx semilogy set_title set_xlabel set_xlim set_xticklabels
+    set_xticks set_ylabel set_ylim set_yticklabels set_yticks stem step subplot subplots
+    suptitle text title vlines xlabel xlim xticks ylabel ylim yticks"""
 """What a loop may repeat, and which gives the script no number to compute with."""
 
 
@@ -113,6 +116,7 @@ class Figures:
         import matplotlib
         from matplotlib.axes import Axes
         from matplotlib.figure import Figure
+        from mpl_toolkits.mplot3d import Axes3D  # type: ignore[import-untyped]
 
         self._pyplot = pyplot
         pyplot.switch_backend("agg")
@@ -124,9 +128,10 @@ class Figures:
         around(Figure, "clear")(self._clear)
         around(Axes, "clear")(self._clear)
         around(matplotlib.artist.Artist, "remove")(self._remove)
-        for owner in (pyplot, Axes, Figure):
+        retired.matplotlib(pyplot)
+        for owner in (pyplot, Axes, Axes3D, Figure):
             for name in _DRAWING.split():
-                if hasattr(owner, name):
+                if isinstance(getattr(owner, name, None), FunctionType):
                     around(owner, name)(self._unless_repeated)
 
     def _remove_screen(self, pyplot: Any, figure: Any) -> None:
@@ -141,6 +146,7 @@ class Figures:
         canvas.draw_idle = canvas.flush_events = self._end_frame
         canvas.start_event_loop = pyplot.pause = self._pause
         manager.window = manager.frame = stand_in(self._needs, "tkinter")
+        manager.window.maxsize = lambda: (_LONGER_SIDE, _LONGER_SIDE)
         manager.show = figure.show = self._end_frame
         pyplot.show = self._show
         figure.ginput = lambda _, n=1, *__, **___: self._click(n)
@@ -190,9 +196,17 @@ class Figures:
         if self._counts[site] > _MOST_REPEATS and frame is not None:
             self._skipped = True
             return result
-        result = original(*args, **kwargs)
+        result = self._leniently(original, args, kwargs)
         self._last[site] = self._counts["frames"], result
         return result
+
+    def _leniently(self, draw: _Call, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """A picture that cannot be drawn here, or from other data, is not the script's fault."""
+        if not any(isinstance(value, StandIn) for value in (*args, *kwargs.values())):
+            # Four colours for four points, say, when a hidden data set has nine.
+            with nullcontext() if self._wanted else suppress(ValueError):
+                return draw(*args, **kwargs)
+        return stand_in(self._needs, "matplotlib")
 
     def _remove(self, original: _Call, artist: Any) -> None:
         """A line that has stopped drawing gives the same artist again and again."""

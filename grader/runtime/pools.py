@@ -61,6 +61,7 @@ def _pool(module: Any) -> None:
 def _multiprocessing(module: Any) -> None:
     import queue
     import threading
+    from multiprocessing.dummy.connection import Pipe
 
     class Process(threading.Thread):
         pid = property(lambda self: self.ident)
@@ -93,10 +94,10 @@ def _multiprocessing(module: Any) -> None:
         __exit__ = shutdown = nothing
 
     locks = ("Lock", "RLock", "Condition", "Semaphore", "BoundedSemaphore", "Event", "Barrier")
-    parts = {name: getattr(threading, name) for name in locks}
+    parts: dict[str, Any] = {name: getattr(threading, name) for name in locks}
     parts |= {"Queue": Queue, "JoinableQueue": Queue, "Value": Shared, "Array": array}
     contexts = (module.context.BaseContext, *module.context.BaseContext.__subclasses__())
-    for name, part in (parts | {"Process": Process, "Manager": Manager}).items():
+    for name, part in (parts | {"Process": Process, "Manager": Manager, "Pipe": Pipe}).items():
         setattr(module, name, part)
         for context in contexts:
             setattr(context, name, staticmethod(part))
@@ -141,5 +142,9 @@ PATCHES: dict[str, Patch] = {
     "concurrent.futures.thread": _thread_executor,
     "concurrent.futures.process": _process_executor,
     "joblib.parallel": _joblib,
+    # It would look in `/proc` for libraries to limit, and they have one thread as it is.
+    "threadpoolctl": lambda module: setattr(
+        module.ThreadpoolController, "_load_libraries", nothing
+    ),
     "asyncio.unix_events": _event_loop,
 }

@@ -1,5 +1,6 @@
 """Names that the libraries have dropped, and that students' older versions still have."""
 
+import errno
 import math
 import sys
 from collections.abc import Callable
@@ -68,9 +69,39 @@ def _model_selection(module: Any) -> None:
     package.cross_validation = sys.modules["sklearn.cross_validation"] = module
 
 
+def _linear_model(module: Any) -> None:
+    @around(module.LinearRegression, "__init__")
+    def _(original: Callable[..., None], *args: Any, normalize: bool = False, **kw: Any) -> None:
+        original(*args, **kw)  # Scaling the columns does not change a least-squares fit.
+
+
+def _datasets(module: Any) -> None:
+    def load_boston(*_: object, **__: object) -> None:
+        raise OSError(errno.ENOTSUP, "this version of scikit-learn does not have that data")
+
+    module.load_boston = load_boston
+
+
+def matplotlib(pyplot: Any) -> None:
+    @around(pyplot.Figure, "gca")
+    def _gca(original: Callable[..., Any], figure: Any, **options: Any) -> Any:
+        return figure.add_subplot(**options) if options else original(figure)
+
+    def grid(original: Callable[..., None], *args: Any, **options: Any) -> None:
+        if "b" in options:
+            options["visible"] = options.pop("b")
+        original(*args, **options)
+
+    around(pyplot, "grid")(grid)
+    around(pyplot.Axes, "grid")(grid)
+    pyplot.cm.get_cmap = pyplot.get_cmap
+
+
 PATCHES: dict[str, Patch] = {
     "numpy": _numpy,
     "pandas": _pandas,
+    "sklearn.datasets": _datasets,
+    "sklearn.linear_model": _linear_model,
     "sklearn.metrics": _metrics,
     "sklearn.model_selection": _model_selection,
 }

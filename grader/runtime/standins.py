@@ -26,7 +26,12 @@ SHOWING = frozenset(
 _COLOURS = frozenset({"colorama", "colored", "colorist", "sty", "termcolor"})
 _PRINTERS = frozenset({"print", "pprint", "echo", "secho", "print_formatted_text"})
 _PROGRESS_BARS = frozenset({"tqdm", "progress", "progressbar", "alive_progress", "fastprogress"})
-_RANGES = frozenset({"trange", "tnrange", "prange"})
+_LOOPS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("trange", "tnrange", "prange"), range),
+    "tenumerate": enumerate,
+    "tzip": zip,
+    "tmap": map,
+}
 _COMPILERS = frozenset({"jit", "njit", "function", "profile", "compile"})
 _TRANSFORMS = frozenset({"grad", "value_and_grad", "jacobian", "vmap", "pmap", "guvectorize"})
 """Decorators whose result does not compute what the function under them does."""
@@ -74,8 +79,10 @@ class StandIn:
             return _print_plainly if package == "rich" else _print
         if package in _COLOURS and name in ("colored", "stylize", "cprint"):
             return _print_first if name == "cprint" else lambda text, *_, **__: str(text)
-        if name in _RANGES:
-            return lambda *bounds, **_: stand_in(self._needs, self._path, range(*bounds))
+        if name in _LOOPS:
+            return lambda *args, **_: stand_in(self._needs, self._path, _LOOPS[name](*args))
+        if name in ("process_map", "thread_map"):
+            return lambda *args, **_: list(map(*args))
         return stand_in(self._needs, f"{self._path}.{name}", self._items)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -89,7 +96,7 @@ class StandIn:
                 return first
         if package in _PROGRESS_BARS and name == "pandas" and "pandas" in sys.modules:
             _add_progress_methods(sys.modules["pandas"])
-        is_bar = package in _PROGRESS_BARS or name in ("tqdm", "track")
+        is_bar = package in _PROGRESS_BARS or name in ("tqdm", "track", "progressbar")
         wraps = isinstance(first, range | enumerate) or (
             is_bar and hasattr(first, "__iter__") and not isinstance(first, str)
         )

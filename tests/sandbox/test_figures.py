@@ -24,6 +24,10 @@ plt.title("fit", fontproperties=FontProperties(fname="C:/Windows/Fonts/simhei.tt
 manager = plt.get_current_fig_manager()
 manager.window.state("zoomed"); manager.full_screen_toggle(); manager.set_window_title("a")
 plt.gcf().canvas.set_window_title("a"); plt.gcf().show()""",
+    "older versions": """
+plt.grid(b=True); plt.cm.get_cmap("jet"); plt.figure().gca(projection="3d").plot([1], [2], [3])""",
+    "seaborn": "import seaborn, pandas; seaborn.pairplot(pandas.DataFrame({'x': [1, 2]}))",
+    "a stand-in's colours": "import cmocean; plt.scatter([1], [1], c=[1], cmap=cmocean.cm.ice)",
     "embedding": """
 from matplotlib.backends.backend_tkagg import FigureCanvasTkAgg
 FigureCanvasTkAgg(plt.gcf()).get_tk_widget().pack()""",
@@ -56,6 +60,12 @@ def test_is_harmless(sandboxed, name):
         assert (run.crash, run.limit, run.stdout, run.absent) == (None, None, "done\n", ())
     assert first.figures
     assert not second.figures
+
+
+def test_a_plot_that_fits_only_the_visible_data_costs_nothing(sandboxed):
+    source = PRELUDE + "plt.scatter([1, 2], [1] * int(input()))\nprint('done')"
+    assert sandboxed.run(source, Input(stdin="3")).stdout == "done\n"
+    assert sandboxed.run(source, Input(stdin="3", figures=True)).crash.type == "ValueError"
 
 
 def colours(run):

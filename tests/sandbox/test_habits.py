@@ -136,6 +136,7 @@ p.close(); p.join()""",
     "ThreadPool": "from multiprocessing.dummy import Pool\nout = Pool(128).map(slow, xs)",
     "Process": """
 import multiprocessing as m, os
+a, b = m.Pipe(); a.send(1); b.recv()
 q, n = m.Queue(), m.Value("i", 0)
 with m.Manager() as manager:
     seen = manager.list()

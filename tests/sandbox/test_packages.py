@@ -123,3 +123,17 @@ def test_names_that_older_versions_had(sandboxed):
         print(mat([[2]]).I, np.float(1), list(table.y), mean_squared_error([0], [3], squared=False))
     """)
     assert run.stdout == "[[0.5]] 1.0 [2, 4] 3.0\n"
+
+
+def test_libraries_do_without_the_systems_files(sandboxed):
+    run = sandboxed.run("""
+        import pandas
+        from sklearn.cluster import KMeans
+        from sklearn.datasets import load_boston
+        from sklearn.linear_model import LinearRegression
+        pandas.DataFrame({"x": [1, 2, 9]}).to_excel("C:/out/table.xlsx", index=False)
+        table = pandas.read_excel("C:/out/table.xlsx")
+        LinearRegression(normalize=True).fit(table, table.x).get_params()
+        print(sorted(KMeans(2).fit(table).cluster_centers_.ravel().round(1).tolist()))
+    """)
+    assert (run.crash, run.stdout) == (None, "[1.5, 9.0]\n")

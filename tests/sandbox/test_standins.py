@@ -25,6 +25,10 @@ HARMLESS = {
         assert len(bar) == sum(track([1, 1])) == len(list(Bar().iter(range(2))))
         tqdm.write(str(sum(trange(3))))
     """,
+    "tqdm's loops": """
+        from tqdm.contrib import concurrent, tenumerate
+        print(sum(i for i, _ in tenumerate("ab")) + concurrent.process_map(abs, [-2])[0])
+    """,
     "pandas' bar": """
         import pandas, tqdm
         tqdm.tqdm.pandas()
