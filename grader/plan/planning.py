@@ -16,7 +16,7 @@ from grader.plan.generate.supply import responses
 from grader.plan.record import Case, Plan, Variant, input_of, probe_of, program_of
 from grader.plan.returned import output_of
 from grader.plan.solved import Runner
-from grader.values.answer import line_synonyms
+from grader.values.answer import Items, line_synonyms
 from grader.values.locate import locate
 
 
@@ -91,6 +91,8 @@ class Planner:
         exercise = self.exercise
         for mistake in exercise.mistakes:
             outputs = [""] * len(cases)
+            # A mistake's value may lie on a rounding tie, where a script can print either side.
+            unrounded: dict[tuple[int, str], Items] = {}
             if mistake.change:
                 source = exercise.solution
                 for old, new in mistake.change.items():
@@ -106,11 +108,15 @@ class Planner:
                     with suppress(*NO_ANSWER):
                         answer = answer_of(mistake.output, model, case.data, exercise.decimals)
                         outputs[index] = answer.text
+                        unrounded |= {(index, value.text): value.items for value in answer.values}
             values = tuple(
-                tuple(found.items for found in locate(case.answer or exercise.answer, text).found)
+                tuple(
+                    unrounded.get((index, found.text), found.items)
+                    for found in locate(case.answer or exercise.answer, text).found
+                )
                 if text
                 else None
-                for case, text in zip(cases, outputs, strict=True)
+                for index, (case, text) in enumerate(zip(cases, outputs, strict=True))
             )
             yield Variant(mistake.id, mistake.message, mistake.next_step, "author", 0, values)
 

@@ -115,6 +115,7 @@ class Response:
         if self.is_shapeless:
             self.fit = self._basis(basis).fit(self._scaled(values))
         self.least, self.most = min(self._scaled(values)), max(self._scaled(values))
+        self.level = abs(sum(values)) / len(values)
         self.side = 0 if self.is_growth else self.kind.sign
 
     def _scaled(self, values: Floats) -> Floats:
@@ -182,11 +183,18 @@ class Response:
         if not signs[basis.intercept]:
             constant = 0
         # Terms that cancelled in the visible fit may now add up.
-        scale = min(1, 1.8 * spread / (basis.spread(slopes) or spread))
-        if constant * self.side < 0 and (span := max(slopes) - min(slopes)):
-            scale = max(
-                scale, rng.uniform(0.6, 1.6) * reach / span
-            )  # it starts near zero, and must still get there
+        most = (1.15 if self.is_growth else 1.8) * spread
+        scale = min(1, most / (basis.spread(slopes) or spread))
+        pull = self.side * sum(slopes) / basis.rows
+        if constant * self.side < 0 < pull:
+            # The slopes must carry the response to its usual level, and no further: larger
+            # coefficients would ask more digits of floating point than the visible ones do.
+            is_turned = fit.beta[basis.intercept] * constant < 0
+            constant = (
+                math.copysign(min(abs(constant), spread), constant) if is_turned else constant
+            )
+            needed = (rng.uniform(0.6, 1.3) * self.level + abs(constant)) / pull
+            scale = max(scale, min(needed, 1.8 * reach / (max(slopes) - min(slopes) or reach)))
         return [constant + scale * value for value in slopes]
 
     def _residuals(

@@ -137,7 +137,7 @@ def _draw_inputs(
     """Redraw the inputs of one length, and return the order that their rows are now in."""
     named = [(name, column) for name in names for column in seen.columns(seen.data, name)]
     old = [column for _, column in named]
-    kinds = [move.kept(name, own) if move else Kind.of(own) for name, (own, *_) in named]
+    kinds = _kept(named, move)
     rows, gentle = len(old[0][0]), isinstance(seen.options, Nonlinear | Local)
     # Relations hold for the further pieces too, where every column has them.
     pieces = len(old[0]) if len({tuple(map(len, column)) for column in old}) == 1 else 1
@@ -168,6 +168,17 @@ def _draw_inputs(
     for name in names:
         seen.store(new, name, [next(columns) for _ in columns_of(seen.data[name])])
     return order
+
+
+def _kept(named: list[tuple[str, Column]], move: Move | None) -> list[Kind]:
+    """Once a column gives something up, one that follows from others keeps only its grid."""
+    visible = [Kind.of(own) for _, (own, *_) in named]
+    kinds = [move.kept(name, own) for name, (own, *_) in named] if move else visible
+    if kinds == visible or len(kinds) == 1:
+        return kinds
+    related = structure.relations([own for _, (own, *_) in named])
+    free = Kind(Fraction(1), sign=0, zero=True, direction=0, distinct=False)
+    return [free._replace(unit=kind.unit) if j in related else kind for j, kind in enumerate(kinds)]
 
 
 def stretch(column: Column, rng: Random, gentle: bool) -> Column:

@@ -135,6 +135,7 @@ class Sources:
         while refused < min(MOST_UNFAIR, 3 + 5000 // self.size):
             data, refused = next(supply), refused + 1
             if any(data[name] == visible[name] for name in movable):
+                refused += 3  # the draw itself has already tried many times
                 continue
             # Some inputs hide a mistake whatever the responses, so each base has its own.
             if self.responses and movable and [data[name] for name in movable] in used:
@@ -184,9 +185,9 @@ class Sources:
             pairs = zip(cycle(islice(bases, 1)), cycle(turns))
             yield from (_negated(self._aimed(base, aim, rng), names) for base, aim in pairs)
             return
-        for turn, base in enumerate(bases):
-            # A product of two items keeps its sign if both change theirs.
-            yield _negated(base.data, [n for n in names if not turn or rng.random() < 0.5])
+        # A product of two items keeps its sign if both change theirs.
+        for base, some in zip(bases, cycle((names[::2], names, names[1::2] or names))):
+            yield _negated(base.data, some)
 
     def _aimed(self, base: Base, aim: Aim, rng: Random) -> Data:
         """An aim is taken again if it lands near a tie, so that none is lost by chance."""
