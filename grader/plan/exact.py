@@ -1,7 +1,7 @@
 """Cases whose answers come from the exercise's reference, and what each mistake gives on them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -61,13 +61,19 @@ class Solver:
                 return tuple(value.items for value in values)
         return None
 
-    def right_answer(self, data: Data) -> Answer:
+    def _right_answer(self, data: Data) -> Answer:
         if id(data) not in self._answers:  # `_models` keeps the data alive, and so its id unique
             self._answers[id(data)] = self.answer(self.model(data), data)
         return self._answers[id(data)]
 
+    def right(self, data: Data) -> Sequence[Items]:
+        """The answer's values alone, which are quicker to get than its text."""
+        if self.exercise.sources:
+            return values_at(self.model(data), self.exercise.sources)
+        return [value.items for value in self._right_answer(data).values]
+
     def case(self, data: Data) -> Case:
-        answer = self.right_answer(data)
+        answer = self._right_answer(data)
         if len(answer.values) != len(self.exercise.answer.values):
             raise GraderError("`output` must print as many values for every data set")
         return Case(data, input_of(self.exercise, data), answer)

@@ -22,6 +22,8 @@ ONE_SIDED = {
     ("normal-equations", "AtA"): "larger entries would make a gradient step diverge",
     ("slope-from-sums", "Sxx"): "no three distinct whole numbers have a smaller one",
     ("held-out-error", "cubic train MSE"): "rounding y to one place already leaves more",
+    ("gauss-newton", "first step"): "a smaller curve can need more steps from the given start",
+    ("gauss-newton", "parameters"): "a smaller curve can need more steps from the given start",
     ("qr-factorisation", "R"): "larger entries would make a gradient step diverge",
 }
 bundled = pytest.mark.parametrize("name", BUNDLED)

@@ -218,6 +218,9 @@ class Response:
         left, spread = basis.fit(drawn), basis.spread(trend)
         scatter = self._par(spread, aim) * aim.noise * rng.uniform(0.65, 1.25)
         scatter = min(scatter, max(2 * self.fit.scatter, spread))
+        if aim.noise > 1 and not self.is_shapeless:
+            # On a nearly perfect fit, many wrong formulas for R² round to the right answer.
+            scatter = max(scatter, spread * rng.uniform(0.12, 0.2))
         return [r * scatter / (left.scatter or 1) for r in left.residuals]
 
     def _par(self, trend: float, aim: Aim) -> float:

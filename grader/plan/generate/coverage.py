@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from grader.exercise.data import cells
 from grader.exercise.record import Data
 from grader.plan.record import Case
-from grader.values.answer import Answer, Value
+from grader.values.answer import Answer, Items, Value
 from grader.values.precision import agrees, is_rounded, numbers, tie_margin
 
 MOST_APART = 4
@@ -62,7 +62,8 @@ def assessed(case: Case, visible: Case, inputs: Iterable[str], is_negated: bool)
             goals.update(_of_numbers(index, value, seen))
             unchanged |= {index} if is_same else set()
             is_sound &= _is_finite(value) or not _is_finite(seen)
-        is_sound &= not is_near_tie(case.answer)
+        if case.answer.exact:
+            is_sound &= not is_near_tie([value.items for value in case.answer.values], case.answer)
     return Candidate(case, frozenset(goals), frozenset(unchanged), is_sound, is_negated)
 
 
@@ -101,9 +102,11 @@ def _is_finite(value: Value) -> bool:
     return all(map(isfinite, numbers(value.items)))
 
 
-def is_near_tie(answer: Answer) -> bool:
-    least = min(0.1, 0.3 / (sum(len(value.items) for value in answer.values) or 1))
-    return answer.exact and any(tie_margin(v.items, v.places) < least for v in answer.values)
+def is_near_tie(values: Sequence[Items], like: Answer) -> bool:
+    """Whether exact values, printed as `like` prints its own, could round either way."""
+    least = min(0.1, 0.3 / (sum(map(len, values)) or 1))
+    pairs = zip(values, like.values, strict=False)
+    return any(tie_margin(items, value.places) < least for items, value in pairs)
 
 
 def wanted(candidates: Iterable[Candidate]) -> set[Goal]:

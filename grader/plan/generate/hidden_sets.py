@@ -4,6 +4,7 @@ Candidates are aimed to lie all around the visible answer, and are added a few a
 best of them cover it. Responses change their sign only if some value cannot change its own without.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
 from random import Random
@@ -53,9 +54,8 @@ class Chooser:
         self.by_solution = bool(exercise.solution) and not solver
         self.sources = Sources(exercise, self._is_near_tie)
         self.thorough = thorough
-        is_dear = self.sources.size > LARGE or isinstance(
-            self.sources.seen.options, Nonlinear | Sparse
-        )
+        is_iterated = isinstance(self.sources.seen.options, Nonlinear | Sparse)
+        is_dear = is_iterated or self.sources.size > LARGE
         self.batch = BATCH if thorough and not is_dear else BATCH // 2
         self.batches = 1 if not thorough else 3 if is_dear else MOST_BATCHES
         self.is_tied: dict[str, bool] = {}
@@ -102,10 +102,9 @@ class Chooser:
         enough, left = max(self.batch, count + leave), 2 * count + (MOST_REFUSED if insist else 12)
         while left > 0 and (lacking := enough - sum(each.is_sound for each in pool)) > 0:
             pool, left = self._grown(pool, islice(sets, lacking), taken), left - lacking
-        # One negated set shows which values can change their sign at all.
-        probe = self._grown(
-            [], islice(negated, bool(pool) and self.thorough), taken, is_negated=True
-        )
+        # A negated set shows which values can change their sign at all, and makes a good example.
+        probes = 1 + leave if pool and self.thorough else 0
+        probe = self._grown([], islice(negated, probes), taken, is_negated=True)
         chosen = best(pool, count, met)
         for batch in range(1, self.batches):
             missing = self._missing(chosen, pool + probe, met)
@@ -199,7 +198,7 @@ class Chooser:
 
     def _is_near_tie(self, data: Data) -> bool:
         try:
-            return bool(self.solver and is_near_tie(self.solver.right_answer(data)))
+            return bool(self.solver and is_near_tie(self.solver.right(data), self.exercise.answer))
         except NO_ANSWER:
             return False
 
@@ -212,12 +211,11 @@ class Chooser:
     def _example(self, spare: list[Candidate]) -> Case | None:
         """The set on which most goes wrong that does not on the visible one."""
 
-        def worth(candidate: Candidate) -> tuple[bool, int, bool]:
-            telling = (g for g in candidate.goals if g.kind not in ("above", "below", "same word"))
-            shown = sum(round(100 * goal.weight) for goal in telling) - 100 * len(
-                candidate.unchanged
-            )
-            return candidate.is_sound, shown, not candidate.is_negated
+        def worth(candidate: Candidate) -> tuple[bool, int, int, int, bool]:
+            kinds = Counter(goal.kind for goal in candidate.goals)
+            signs = kinds["other sign"] + kinds["other word"] - len(candidate.unchanged)
+            shown = signs, kinds["many places"], kinds["other data"]
+            return candidate.is_sound, *shown, not candidate.is_negated
 
         ranked = sorted(spare, key=worth, reverse=True)
         untied = (c for c in ranked if not (self.by_solution and self._has_tie(c)))

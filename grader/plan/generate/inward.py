@@ -49,10 +49,13 @@ class Inward(NamedTuple):
         floor = max(int(not kept.zero), old[0] // 2) if kept.sign else None
         new = _levels(old, floor, self._gives_up(name, own) == "distinctness", rng)
         moved = dict(zip(old, new, strict=True))
-        followed = (
-            Kind.of(piece).settle([_follow(v / unit, old, new, rng) * unit for v in piece])
-            for piece in further
-        )
+        followed = []
+        for piece in further:
+            kind = Kind.of(piece)
+            values = kind.settle([_follow(v / unit, old, new, rng) * unit for v in piece])
+            if values == piece:  # its neighbours left it no other place
+                values = kind.settle([v + rng.choice((-1, 1)) * kind.unit for v in piece])
+            followed.append(values)
         return [tuple(moved[tick] * unit for tick in ticks), *followed]
 
 

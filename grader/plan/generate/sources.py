@@ -97,11 +97,13 @@ class Sources:
         return (Base(data, None) for data in supply)
 
     def _reflected(self, data: Data) -> Data:
-        """Each response as far on the other side of its visible value, as the fit will then be."""
+        """Each response on the other side of its visible value, as the fit will then be."""
         new = {}
         for name in (name for name in self.free if isinstance(data[name], list)):
             old, drawn = self.seen.data[name], exact(data[name])
-            values = Kind.of(old).settle([2 * a - b for a, b in zip(old, drawn, strict=True)])
+            values = Kind.of(old).settle(
+                [a + (a - b) * 2 / 3 for a, b in zip(old, drawn, strict=True)]
+            )
             new[name] = as_text(values, self.exercise.data[name])
         return data | new
 
@@ -182,7 +184,7 @@ class Sources:
             return
         if self.responses:
             turns = (Aim("same", grows, noise) for grows in (False, True) for noise in (1.7, 0.55))
-            pairs = zip(cycle(islice(bases, 1)), cycle(turns))
+            pairs = zip(cycle(islice(bases, 2)), cycle(turns))
             yield from (_negated(self._aimed(base, aim, rng), names) for base, aim in pairs)
             return
         # A product of two items keeps its sign if both change theirs.

@@ -11,7 +11,7 @@ from grader.errors import SpecError
 from grader.exercise.data import cells, mapped, numeric, places
 from grader.exercise.record import Data, Exercise
 from grader.exercise.solving import options_of
-from grader.plan.generate.draw import Move, draw
+from grader.plan.generate.draw import Move, draw, seen_in
 from reference.data import exact_data
 
 MOST_PLACES = 12
@@ -31,9 +31,16 @@ def responses(exercise: Exercise) -> tuple[str, ...]:
     )
     if not exercise.typed_data or hidden.rows or general:
         return ()
+    options = options_of(exercise.reference) if exercise.reference else None
+    data = numeric(exercise.data)
+    names = seen_in(exact_data(data), options).roles.responses if data else ()
+    # A zero or a matrix of codes is a response that no draw changes.
     another = _drawer(exercise, generator(exercise, "responses"))
-    drawn = [another(False) for _ in range(3)]
-    return tuple(n for n, old in exercise.data.items() if any(new[n] != old for new in drawn))
+    changed: set[str] = set()
+    for _ in range(3):
+        if changed != set(names):
+            changed |= {name for name, new in another(False).items() if new != exercise.data[name]}
+    return tuple(name for name in data if name in changed)
 
 
 def candidates(
