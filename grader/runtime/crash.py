@@ -49,6 +49,12 @@ def frames(error: BaseException) -> list[tuple[FrameType, int]]:
     return stack
 
 
+def line_of(files: Files, frame: FrameType) -> bytes:
+    """The student's line that a frame is at. Empty in other code."""
+    _, source = files.get(frame.f_code.co_filename, ("", b""))
+    return b"".join(source.splitlines()[frame.f_lineno - 1 : frame.f_lineno])
+
+
 def in_library(frame: FrameType) -> bool:
     return not str(frame.f_globals.get("__name__")).startswith(("importlib", "_frozen_importlib"))
 

@@ -280,7 +280,9 @@ class Figures:
             try:
                 return original("matplotlib")
             except ImportError:
-                return stand_in(self._needs, "matplotlib")
+                absent = stand_in(self._needs, "matplotlib")
+                absent.__name__ = "matplotlib"
+                return absent
 
 
 def _tolerate_settings() -> None:

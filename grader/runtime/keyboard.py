@@ -8,7 +8,7 @@ from opcode import opmap
 from types import FrameType
 from typing import Any, NoReturn
 
-from grader.runtime.crash import message
+from grader.runtime.crash import line_of, message
 from grader.runtime.wire import Files
 
 _MOST_PAUSES = 20_000
@@ -51,7 +51,9 @@ class Keyboard:
         crash = {"type": "EOFError", "message": _NO_INPUT, "file": file, "line": caller.f_lineno}
         # A script that provides for the end of its input must meet it.
         expected = b"EOFError" in source
-        if _is_pause(caller, source) and not (expected and self._has_input):
+        if _is_pause(caller, line_of(self._files, caller), source) and not (
+            expected and self._has_input
+        ):
             if self._within("pauses", _MOST_PAUSES):
                 _show(prompt)
                 return ""
@@ -74,11 +76,10 @@ class Keyboard:
         return self._counts[kind] <= most
 
 
-def _is_pause(caller: FrameType, source: bytes) -> bool:
+def _is_pause(caller: FrameType, line: bytes, source: bytes) -> bool:
     """Whether what is typed is thrown away, or kept under a name that is used nowhere else."""
     if caller.f_code.co_code[caller.f_lasti + 2 :].lstrip(b"\0")[0] == opmap["POP_TOP"]:
         return True
-    line = b"".join(source.splitlines()[caller.f_lineno - 1 : caller.f_lineno])
     kept = re.match(rb"\s*(\w+)\s*=\s*input\([^()]*\)\s*(#.*)?$", line)
     return bool(kept and len(re.findall(rb"\b%b\b(?!\s*=\s*input\()" % kept[1], source)) == 0)
 

@@ -97,7 +97,9 @@ def _multiprocessing(module: Any) -> None:
     parts: dict[str, Any] = {name: getattr(threading, name) for name in locks}
     parts |= {"Queue": Queue, "JoinableQueue": Queue, "Value": Shared, "Array": array}
     contexts = (module.context.BaseContext, *module.context.BaseContext.__subclasses__())
-    for name, part in (parts | {"Process": Process, "Manager": Manager, "Pipe": Pipe}).items():
+    others = {"Process": Process, "Manager": Manager, "Pipe": Pipe, "set_start_method": nothing}
+    replacements: dict[str, Any] = parts | others
+    for name, part in replacements.items():
         setattr(module, name, part)
         for context in contexts:
             setattr(context, name, staticmethod(part))

@@ -6,6 +6,7 @@ the error is raised that the import would have raised.
 """
 
 import operator
+import re
 import sys
 from collections.abc import Callable, Iterator
 from opcode import opmap
@@ -14,6 +15,7 @@ from typing import Any, NoReturn
 
 import numpy
 
+from grader.runtime.crash import line_of
 from grader.runtime.wire import Files
 
 SHOWING = frozenset(
@@ -37,6 +39,7 @@ _TRANSFORMS = frozenset({"grad", "value_and_grad", "jacobian", "vmap", "pmap", "
 """Decorators whose result does not compute what the function under them does."""
 _MOST_STEPS = 300_000
 _STEPS_IN_A_GUESS = 100
+_MOST_ZIPPED = 100
 
 
 class Needs:
@@ -70,7 +73,7 @@ class StandIn:
         return (type("StandIn", (StandIn,), {"_needs": self._needs, "_path": self._path}),)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") and name not in ("__version__", "__name__"):
+        if name.startswith("_") and name != "__version__":
             raise AttributeError(f"a StandIn has no {name}")
         package = package_of(self)
         if name.endswith(("Error", "Exception", "Warning")):
@@ -92,7 +95,9 @@ class StandIn:
         if isinstance(first, FunctionType | type):
             if name == "vectorize":
                 return numpy.vectorize(first)
-            if name in _COMPILERS or (name not in _TRANSFORMS and _decorating(self)):
+            if name in _COMPILERS or (
+                name not in _TRANSFORMS and _line(self, sys._getframe(1)).startswith(b"@")
+            ):
                 return first
         if package in _PROGRESS_BARS and name == "pandas" and "pandas" in sys.modules:
             _add_progress_methods(sys.modules["pandas"])
@@ -109,6 +114,9 @@ class StandIn:
         code, at = caller.f_code.co_code, caller.f_lasti
         if code[at] == opmap["UNPACK_SEQUENCE"]:
             return iter([self] * code[at + 1])
+        # As in `for axes, y in zip(grid, ys)`, where the other one says how many there are.
+        if package_of(self) in SHOWING and b"zip(" in _line(self, caller):
+            return iter([self] * _MOST_ZIPPED)
         # A loop over nothing does nothing, but `sum` of nothing would be a plausible 0.
         if code[at] != opmap["GET_ITER"] and _opens_no_loop(caller):
             refuse(self)
@@ -196,11 +204,12 @@ def _guess(value: StandIn) -> None:
     """Go on as if it were false or empty, if that cannot change a number."""
     if package_of(value) not in SHOWING:
         refuse(value)
+    value._needs.packages[package_of(value)] = None  # The answer may be in what is skipped.
     _step(value, _STEPS_IN_A_GUESS)
 
 
 def _opens_no_loop(caller: FrameType) -> bool:
-    """Whether the caller is not in the head of a `for`, as in `for ax, y in zip(axes, ys)`."""
+    """Whether the caller is not in the head of a `for`, as in `for i, axes in enumerate(grid)`."""
     return (
         not caller.f_code.co_code[caller.f_lasti + 2 :]
         .lstrip(b"\0")
@@ -208,11 +217,8 @@ def _opens_no_loop(caller: FrameType) -> bool:
     )
 
 
-def _decorating(value: StandIn) -> bool:
-    caller = sys._getframe(2)
-    _, source = value._needs.files.get(caller.f_code.co_filename, ("", b""))
-    line = b"".join(source.splitlines()[caller.f_lineno - 1 : caller.f_lineno])
-    return line.lstrip().startswith(b"@")
+def _line(value: StandIn, caller: FrameType) -> bytes:
+    return line_of(value._needs.files, caller).lstrip()
 
 
 def _print(*values: object, **options: Any) -> None:
@@ -225,8 +231,6 @@ def _print_first(text: object = "", *_: object, **options: Any) -> None:
 
 def _print_plainly(*values: object, **options: Any) -> None:
     """Leave out rich's markup, such as `[bold red]`."""
-    import re
-
     markup = re.compile(r"\[(?:/|/?[a-z#][a-z0-9#_ ]*)\]")
     _print(*(markup.sub("", v) if isinstance(v, str) else v for v in values), **options)
 

@@ -130,7 +130,7 @@ POOLS = {
     "Pool": "import multiprocessing as m\nwith m.Pool(128) as p: out = p.map(abs, xs)",
     "a context": """
 import multiprocessing as m
-m.set_start_method("spawn", force=True); m.freeze_support()
+m.set_start_method("spawn"); m.freeze_support()
 p = m.get_context("spawn").Pool(); out = [p.apply_async(abs, [x]).get() for x in xs]
 p.close(); p.join()""",
     "ThreadPool": "from multiprocessing.dummy import Pool\nout = Pool(128).map(slow, xs)",

@@ -10,9 +10,7 @@ HARMLESS = {
         import plotly.graph_objects as go, numpy as np
         figure = go.Figure(go.Scatter(x=np.ones(2)))
         figure.layout.title = "fit"; figure["data"][0]["x"] = 1
-        for trace in figure.data: trace.update(width=2)
-        if figure.frames: figure.show()
-        print(3)
+        for trace, width in zip(figure.data, [3]): print(width)
     """,
     "a sum of layers": "from plotnine import *\nggplot(aes('x')) + geom_point() * 2\nprint(3)",
     "a GPU": "import torch\nprint(2 if torch.cuda.is_available() else 3)",
@@ -126,6 +124,15 @@ def test_never_becomes_a_number(sandboxed, code):
     assert run.absent == (Absent("torch", "unknown"),)
     assert run.limit is None
     assert not any(map(str.isdigit, run.stdout))
+
+
+def test_a_drawing_is_false_and_empty_but_may_hide_the_answer(sandboxed):
+    run = sandboxed.run("""
+        import plotly
+        for i, trace in enumerate(plotly.Figure().data): print(1)
+        print(2 if plotly.Figure().frames else 3)
+    """)
+    assert (run.stdout, run.absent) == ("3\n", (Absent("plotly", "unknown"),))
 
 
 def test_a_window_that_is_never_closed_ends(sandboxed):

@@ -209,7 +209,7 @@ class Child:
         try:
             with open(os.path.join(self.folder.home, "room"), "wb") as file:
                 os.unlink(file.name)
-                os.posix_fallocate(file.fileno(), 0, self._limits.disk * 2**20)
+                os.posix_fallocate(file.fileno(), 0, min(self._limits.disk, Limits().disk) * 2**20)
         except OSError:
             return False
         return True
