@@ -8,9 +8,16 @@ import textwrap
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from grader.runtime.plain import plain
 from grader.sandbox.records import Crash, Input
+
+
+def assert_repeats(session):
+    (again,) = session.run([Input()])
+    assert replace(again, seconds=0) == replace(session.first, seconds=0)
+
 
 ORDINARY = {
     "libraries": """
@@ -126,7 +133,7 @@ def test_own_modules_start_afresh_and_come_first(box):
     }
     source = "import json, stats.fit\njson.calls.append(1); print(json.calls)\nstats.fit.fail([1])"
     with box.session(source, modules=modules) as session:
-        assert session.run([Input()]) == [session.first]
+        assert_repeats(session)
     assert session.first.stdout == "imported\n[1]\n"
     assert session.first.crash == Crash(
         "IndexError", "list index out of range", "stats/fit.py", 3, "", {"rows": "list of 1"}
@@ -166,7 +173,7 @@ def test_the_scratch_path_is_in_no_result(box):
 def test_source_that_does_not_compile(confined, source, line):
     with confined.session(source) as session:
         assert session.facts is None
-        assert session.run([Input()]) == [session.first]
+        assert_repeats(session)
     assert session.first.status == 1
     assert (session.first.crash.type, session.first.crash.line) == ("SyntaxError", line)
 

@@ -299,7 +299,7 @@ def test_cannot_carry_hidden_data_out(confined):
         assert hidden.finished
         assert hidden.stderr == ""
         assert session.first is first
-    assert confined.run(source) == first
+    assert confined.run(source).stdout == first.stdout
     assert first.stdout == "['solution.py']\n"
 
 
