@@ -24,7 +24,7 @@ class Planner:
     """Makes cases from whichever source of answers the exercise has."""
 
     def __init__(self, exercise: Exercise, runner: Runner, *, thorough: bool = True) -> None:
-        """Unless `thorough`, the search for sets is short and no mistakes are worked out."""
+        """Unless `thorough`, the search is short, and there is no example and no mistakes."""
         self.exercise, self.runner, self.thorough = exercise, runner, thorough
         self.solver = Solver(exercise) if exercise.reference else None
         self.by_solution = bool(exercise.solution) and not self.solver

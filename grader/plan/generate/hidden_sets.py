@@ -70,10 +70,11 @@ class Chooser:
             bases = self.sources.with_visible_inputs(rng, alone)
             scored, _ = self._search(bases, count, 0, [], rng, insist=True)
         count = exercise.hidden.sets - len(scored)
+        leave = int(self.thorough)  # for the example
         found: list[tuple[list[Candidate], list[Candidate]]] = []
         for bases, is_last in self.sources.with_other_inputs(rng):
-            found.append(self._search(bases, count, 1, scored, rng, insist=is_last))
-            if sum(candidate.is_sound for candidate in chain(*found[-1])) > count:
+            found.append(self._search(bases, count, leave, scored, rng, insist=is_last))
+            if sum(candidate.is_sound for candidate in chain(*found[-1])) >= count + leave:
                 break
         chosen, spare = max(
             found, key=lambda pair: (sum(c.is_sound for c in pair[0]), bool(pair[1]))
