@@ -18,7 +18,7 @@ from grader.exercise.data_file import inside
 from grader.exercise.document import parse_document
 from grader.files import write_atomically
 from grader.intake.script import read_submission
-from grader.plan.solved import visible_output
+from grader.plan.solved import visible_answer
 from grader.submission import Submission
 from grader.text import text_of
 
@@ -74,7 +74,7 @@ def _from_script(script: Path, fields: dict[str, str], sandbox: bool) -> dict[st
         draft = parse_document(_filled("derived.yaml", fields), script.with_name(SPEC))
         exercise = build(draft, script.stem, "")
         with Grader(sandbox) as grader:
-            output = visible_output(exercise, partial(grader.runs, exercise))
+            output = visible_answer(exercise, partial(grader.runs, exercise)).text
     except SpecError as error:
         raise GraderError(f"{script}: {error.problems[0].partition(': ')[2]}") from None
     if not output.strip():

@@ -1,10 +1,12 @@
 """Slips in a spec that is valid, but cannot be what its author meant."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from msgspec import Struct
 
 from grader.api import Grader
+from grader.exercise.document import read_document
 from grader.exercise.record import Exercise
 from grader.grading.schedule import Schedule
 from grader.plan.record import Plan, program_of
@@ -32,6 +34,7 @@ class Finding(Struct, frozen=True):
 
 def oversights(grader: Grader, plan: Plan) -> Iterator[Finding]:
     exercise = plan.exercise
+    yield from (Finding(guess, fatal=False) for guess in read_document(Path(exercise.path)).guesses)
     with Schedule(grader.backend, program_of(exercise, exercise.starter)) as schedule:
         facts, run = schedule.begin(plan.cases[0].input)
     if (crash := run.crash) and not facts.readings:

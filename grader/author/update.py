@@ -33,7 +33,9 @@ def update(grader: Grader, path: Path) -> bool:
         if isinstance(written, str) and not disagreement(exercise.answer, written):
             return False
     elif exercise.solution:
-        output = solved.visible_output(exercise, partial(grader.runs, exercise))
+        output = (
+            solved.visible_answer(exercise, partial(grader.runs, exercise)).text.rstrip() + "\n"
+        )
         if isinstance(written, str) and not solved.mismatch(exercise, written, output):
             return False
     else:

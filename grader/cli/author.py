@@ -11,6 +11,7 @@ import grader
 from grader.cli.options import no_sandbox
 from grader.errors import GraderError
 from grader.files import read_text
+from grader.intake.names import tidy
 from grader.reports.terminal import coloured, wrapped
 from grader.text import printable
 
@@ -77,6 +78,7 @@ def _verified(warm: "Grader", entry: "Entry", update: bool) -> tuple[int, list[s
     "--student",
     "students",
     multiple=True,
+    type=tidy,
     metavar="ID",
     help="Write DIR/ID with that student's data.",
 )

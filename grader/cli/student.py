@@ -13,6 +13,7 @@ import click
 import grader
 from grader.cli.options import no_sandbox
 from grader.errors import GraderError
+from grader.intake.names import tidy
 from grader.student import course, progress, workspace
 from grader.text import clipped, printable
 
@@ -23,7 +24,11 @@ HERE = Path()
 SIGNS = {"passed": click.style("✓", fg="green"), "started": click.style("…", fg="yellow")}
 
 student_id = click.option(
-    "--student", default="", metavar="ID", help="Your id, where each student has their own data."
+    "--student",
+    default="",
+    metavar="ID",
+    type=tidy,
+    help="Your id, where each student has their own data.",
 )
 
 

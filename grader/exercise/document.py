@@ -15,6 +15,7 @@ import msgspec.inspect
 import yaml
 
 from grader.errors import SpecError
+from grader.exercise.prose import PROSE, is_cut, is_split
 from grader.exercise.validation import Key, mismatches
 from grader.files import read_text
 
@@ -25,10 +26,6 @@ MOST_TEXT = 4 * MOST_BYTES
 MOST_DEPTH = 20
 MOST_PROBLEMS = 20
 
-PROSE = {"title", "prompt", "hints", "choices", "message", "next_step", "comment"}
-"""The keys that hold sentences, in which YAML's own punctuation turns up by accident."""
-UNFINISHED = re.compile(r"(?i)\b(?:the|a|of|your|its|each|line|problem|question)\Z")
-CONTINUED = re.compile(r"(?:and|but|or|not|so|then|which)\s")
 
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 T = TypeVar("T")
@@ -41,6 +38,8 @@ class Document(msgspec.Struct, frozen=True):
     lines: dict[Key, int]
     problems: list[str]
     """Those that did not stop the reading, such as repeated keys."""
+    guesses: list[str]
+    """Where unquoted text was read as its author must have meant it, and not as YAML would."""
 
     def problem(self, key: Key, message: str) -> str:
         """A message placed at the line of `key`, or of the nearest thing that holds it."""
@@ -85,8 +84,9 @@ def read_document(path: Path) -> Document:
 def parse_document(text: str, path: Path) -> Document:
     lines: dict[Key, int] = {}
     problems: list[str] = []
+    guesses: list[str] = []
     try:
-        value = _build(text, path, lines, problems)
+        value = _build(text, path, lines, problems, guesses)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = mark.line + 1 if mark else 1
@@ -102,26 +102,12 @@ def parse_document(text: str, path: Path) -> Document:
         raise SpecError(f"{path}:1: not a text file: it holds control characters") from None
     if value is None:
         raise SpecError(f"{path}:1: the file is empty")
-    return Document(path, text, value, lines, problems)
+    return Document(path, text, value, lines, problems, guesses)
 
 
-def _is_cut(value: str, rest: str) -> bool:
-    """Whether the comment in the `rest` of a line reads as the end of the text before it."""
-    if re.match(r"\s*# ?\d", rest):
-        return not (value.endswith((".", "!", "?")) and re.match(r"\s*# ", rest))
-    return bool(re.match(r" ?#[^\s#]", rest) or (rest[:2] == " #" and UNFINISHED.search(value)))
-
-
-def _is_split(before: str, after: str) -> bool:
-    """Whether two unquoted entries of a `[...]` list read as one sentence with a comma in it."""
-    if before.endswith((".", "!", "?")):
-        return False
-    runs_on = before[:1].isupper() and not after[:1].isupper()
-    unclosed = before.count("(") > before.count(")")
-    return runs_on or unclosed or after.endswith((".", "!", "?")) or bool(CONTINUED.match(after))
-
-
-def _build(text: str, path: Path, lines: dict[Key, int], problems: list[str]) -> Any:
+def _build(
+    text: str, path: Path, lines: dict[Key, int], problems: list[str], guesses: list[str]
+) -> Any:
     """Build plain values from parser events, so that nesting and aliases are bounded as read."""
     events: Iterator[Any] = yaml.parse(text, LOADER)
     written = [*re.split("\r\n|[\n\r\x85\u2028\u2029]", text), "", ""]
@@ -151,22 +137,25 @@ def _build(text: str, path: Path, lines: dict[Key, int], problems: list[str]) ->
                 )
             end: Any = event.end_mark
             rest = written[end.line][end.column :] if is_prose and not event.style else ""
-            if rest and _is_cut(event.value, rest):
-                problems.append(
-                    f"{path}:{end.line + 1}: YAML drops `{rest.strip()[:40]}`, since `#` starts "
-                    "a comment. Put the text in quotes, or the comment on its own line."
+            if rest and is_cut(event.value, rest):
+                value = (event.value + rest).strip()
+                guesses.append(
+                    f"{path}:{end.line + 1}: `{rest.strip()[:40]}` was read as text, though YAML "
+                    "takes it for a comment. Put the text in quotes, or a comment on its own line."
                 )
         elif isinstance(event, yaml.SequenceStartEvent):
             nodes, value, unquoted = nodes + 1, [], ""
             while not isinstance(entry := next(events), yaml.SequenceEndEvent):
                 is_plain = isinstance(entry, yaml.ScalarEvent) and not entry.style
                 previous, unquoted = unquoted, entry.value if is_plain and is_prose else ""
-                if event.flow_style and previous and unquoted and _is_split(previous, unquoted):
-                    problems.append(
-                        f"{where}: in a [...] list, the comma before `{unquoted[:40]}` starts "
-                        "another entry. Put each entry in quotes, or on its own line after `- `."
+                if event.flow_style and previous and unquoted and is_split(previous, unquoted):
+                    value[-1] = unquoted = f"{previous}, {unquoted}"
+                    guesses.append(
+                        f"{where}: `{unquoted[:60]}` was read as one entry, though YAML splits it "
+                        "at the comma. Put each entry in quotes, or on its own line after `- `."
                     )
-                value.append(build(entry, (*key, len(value))))
+                else:
+                    value.append(build(entry, (*key, len(value))))
         else:
             nodes, value = nodes + 1, {}
             while not isinstance(entry := next(events), yaml.MappingEndEvent):

@@ -1,22 +1,21 @@
 """Work out an exercise's plan."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from msgspec.structs import replace
 
 from grader.errors import SandboxError, SpecError
 from grader.exercise.data import numeric
 from grader.exercise.record import Data, Exercise
+from grader.exercise.rules import AuthorsMistake
 from grader.exercise.solving import answer_of
 from grader.plan import solved
 from grader.plan.exact import NO_ANSWER, Solver, plot_of
 from grader.plan.generate.hidden_sets import Chooser
 from grader.plan.generate.supply import responses
-from grader.plan.record import Case, Plan, Variant, input_of, probe_of, program_of
-from grader.plan.returned import output_of
+from grader.plan.record import Case, Plan, Values, Variant, input_of, probe_of, program_of
 from grader.plan.solved import Runner
-from grader.values.answer import Items, line_synonyms
+from grader.values.answer import line_synonyms
 from grader.values.locate import locate
 
 
@@ -30,9 +29,8 @@ class Planner:
         self.by_solution = bool(exercise.solution) and not self.solver
         answer = exercise.answer
         if self.by_solution:
-            output = solved.visible_output(exercise, runner)
-            solved.check_expected(exercise, output)
-            answer = replace(answer, text=output)
+            answer = solved.visible_answer(exercise, runner)
+            solved.check_expected(exercise, answer.text)
         self.visible = Case(exercise.data, input_of(exercise, exercise.data), answer)
 
     def listed(self, data: Data) -> Case:
@@ -88,37 +86,37 @@ class Planner:
         )
 
     def _authors_variants(self, cases: list[Case]) -> Iterator[Variant]:
-        exercise = self.exercise
-        for mistake in exercise.mistakes:
-            outputs = [""] * len(cases)
-            # A mistake's value may lie on a rounding tie, where a script can print either side.
-            unrounded: dict[tuple[int, str], Items] = {}
+        for mistake in self.exercise.mistakes:
             if mistake.change:
-                source = exercise.solution
-                for old, new in mistake.change.items():
-                    source = source.replace(old, new)[:1_000_000]
-                runs = self.runner(program_of(exercise, source), [case.input for case in cases])
-                if not runs[0].finished:
-                    message = f"the change for `{mistake.id}` fails: {solved.failure(runs[0])}"
-                    raise SpecError(exercise.problem("mistakes", message))
-                outputs[: len(runs)] = [output_of(exercise, run) for run in runs]
+                values = self._by_change(mistake, cases)
             else:
-                for index, case in enumerate(cases):
-                    model = self.solver.model(case.data) if self.solver else None
-                    with suppress(*NO_ANSWER):
-                        answer = answer_of(mistake.output, model, case.data, exercise.decimals)
-                        outputs[index] = answer.text
-                        unrounded |= {(index, value.text): value.items for value in answer.values}
-            values = tuple(
-                tuple(
-                    unrounded.get((index, found.text), found.items)
-                    for found in locate(case.answer or exercise.answer, text).found
-                )
-                if text
-                else None
-                for index, (case, text) in enumerate(zip(cases, outputs, strict=True))
-            )
+                values = tuple(self._by_template(mistake.output, case) for case in cases)
             yield Variant(mistake.id, mistake.message, mistake.next_step, "author", 0, values)
+
+    def _by_change(self, mistake: AuthorsMistake, cases: list[Case]) -> tuple[Values | None, ...]:
+        exercise, source = self.exercise, self.exercise.solution
+        for old, new in mistake.change.items():
+            source = source.replace(old, new)[:1_000_000]
+        runs = self.runner(program_of(exercise, source), [case.input for case in cases])
+        if not runs[0].finished:
+            message = f"the change for `{mistake.id}` fails: {solved.failure(runs[0])}"
+            raise SpecError(exercise.problem("mistakes", message))
+        values = [
+            tuple(f.items for f in solved.found_in(exercise, case.answer or exercise.answer, run))
+            for case, run in zip(cases, runs, strict=False)
+        ]
+        return (*values, *[None] * (len(cases) - len(runs)))
+
+    def _by_template(self, template: str, case: Case) -> Values | None:
+        model = self.solver.model(case.data) if self.solver else None
+        try:
+            mistaken = answer_of(template, model, case.data, self.exercise.decimals)
+        except NO_ANSWER:
+            return None
+        # A mistake's value may lie on a rounding tie, where a script can print either side.
+        unrounded = {value.text: value.items for value in mistaken.values}
+        found = locate(case.answer or self.exercise.answer, mistaken.text).found
+        return tuple(unrounded.get(each.text, each.items) for each in found)
 
 
 def _within(case: Case, exercise: Exercise, names: tuple[str, ...]) -> bool:

@@ -9,11 +9,12 @@ from grader.errors import SpecError
 from grader.exercise.data import mapped, numeric
 from grader.exercise.record import Data, Exercise
 from grader.plan.record import Case, input_of, program_of
-from grader.plan.returned import output_of
 from grader.sandbox.records import Input, Program, Run
 from grader.values.answer import Answer, from_outputs
+from grader.values.found import Found
 from grader.values.locate import disagreement, locate
 from grader.values.precision import agrees, is_rounded, numbers
+from grader.values.returned import alike, answer_from, read_returned
 from grader.values.tokens import items, tokenize
 
 NUDGE = 1e-10
@@ -30,12 +31,25 @@ def failure(run: Run) -> str:
     return f"it exited with status {run.status}"
 
 
-def visible_output(exercise: Exercise, runner: Runner) -> str:
+def visible_answer(exercise: Exercise, runner: Runner) -> Answer:
     program = program_of(exercise, exercise.solution)
     (run,) = runner(program, [input_of(exercise, exercise.data)])
     if not run.finished:
         raise SpecError(exercise.problem("solution", f"`solution` failed: {failure(run)}"))
-    return output_of(exercise, run)
+    return _answer(exercise, run)
+
+
+def _answer(exercise: Exercise, run: Run) -> Answer:
+    """Printed text has no values yet: only `with_values` can tell them from its wording."""
+    if exercise.function:
+        return answer_from(run.returned, exercise.decimals)
+    return Answer(run.stdout, ())
+
+
+def found_in(exercise: Exercise, answer: Answer, run: Run) -> tuple[Found, ...]:
+    if exercise.function:
+        return read_returned(answer, run.returned, {})
+    return locate(answer, run.stdout).found
 
 
 def mismatch(exercise: Exercise, written: str, output: str) -> str:
@@ -61,7 +75,7 @@ def run_cases(exercise: Exercise, runner: Runner, sets: Sequence[Data]) -> tuple
     inputs = [input_of(exercise, data) for data in sets]
     runs = runner(program_of(exercise, exercise.solution), inputs) if sets else []
     cases = [
-        Case(data, given, Answer(output_of(exercise, run), ()))
+        Case(data, given, _answer(exercise, run))
         for data, given, run in zip(sets, inputs, runs, strict=False)
         if run.finished
     ]
@@ -70,8 +84,12 @@ def run_cases(exercise: Exercise, runner: Runner, sets: Sequence[Data]) -> tuple
 
 def with_values(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
     """Split the cases' outputs into the same values."""
-    outputs = [case.answer.text for case in cases if case.answer]
-    answers = from_outputs(outputs, exercise.decimals, list(exercise.choices))
+    answers = [case.answer for case in cases if case.answer]
+    if exercise.function:
+        answers = alike(answers)
+    else:
+        texts = [answer.text for answer in answers]
+        answers = from_outputs(texts, exercise.decimals, list(exercise.choices))
     # A solution that prints two places says nothing about the third.
     places = []
     for row in zip(*(answer.values for answer in answers), strict=True):
@@ -99,9 +117,7 @@ def has_tie(exercise: Exercise, runner: Runner, case: Case) -> bool:
         agrees(seen.items, value.items, value.places, slack=0.5 * 10.0**-value.places)
         and not agrees(seen.items, value.items, value.places)
         for run in runner(program_of(exercise, exercise.solution), inputs)
-        for value, seen in zip(
-            answer.values, locate(answer, output_of(exercise, run)).found, strict=True
-        )
+        for value, seen in zip(answer.values, found_in(exercise, answer, run), strict=True)
     )
 
 

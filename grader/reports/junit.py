@@ -16,21 +16,27 @@ MOST_DETAIL = 1500
 
 
 def render(graded: ClassResult) -> str:
-    root = Element("testsuites", {"name": _one_line(graded.title), **_counts(graded.results)})
+    kept = {result.student for each in graded.standings if each.kept for result in each.results}
+    root = Element("testsuites", {"name": _one_line(graded.title), **_counts(graded.results, kept)})
     for results in zip(*(standing.results for standing in graded.standings), strict=True):
         suite = SubElement(
-            root, "testsuite", {"name": _one_line(results[0].exercise)} | _counts(results)
+            root, "testsuite", {"name": _one_line(results[0].exercise)} | _counts(results, kept)
         )
         sandboxed = str(graded.sandboxed).lower()
         SubElement(SubElement(suite, "properties"), "property", name="sandboxed", value=sandboxed)
-        suite.extend(map(_case, results))
+        suite.extend(_case(result, _tag(result, kept)) for result in results)
     indent(root, "")
     document: bytes = tostring(root, "utf-8", xml_declaration=True)
     return document.decode() + "\n"
 
 
-def _counts(results: Sequence[Result]) -> dict[str, str]:
-    counts = Counter(ELEMENTS.get(result.verdict, "failure") for result in results)
+def _tag(result: Result, kept: set[str]) -> str:
+    """`kept` are the students who are excused, or whose grade on the platform stands."""
+    return "skipped" if result.student in kept else ELEMENTS.get(result.verdict, "failure")
+
+
+def _counts(results: Sequence[Result], kept: set[str]) -> dict[str, str]:
+    counts = Counter(_tag(result, kept) for result in results)
     return {
         "tests": str(len(results)),
         "failures": str(counts["failure"]),
@@ -39,11 +45,11 @@ def _counts(results: Sequence[Result]) -> dict[str, str]:
     }
 
 
-def _case(result: Result) -> Element:
+def _case(result: Result, tag: str) -> Element:
     # Spelling out a control character must not give two students one name, or GitLab drops one.
     name = _one_line(result.student.replace("\\", "\\\\"))
     case = Element("testcase", classname=_one_line(result.exercise), name=name)
-    if tag := ELEMENTS.get(result.verdict, "failure"):
+    if tag:
         detail = [f"{result.verdict}, {wording.score(result.score, result.max_score)}"]
         detail += [change.reason for change in result.adjustments]
         for note in result.notes:

@@ -88,6 +88,8 @@ def _heading(result: Result) -> str:
     score = wording.score(result.score, result.max_score)
     if columns() < 60:
         words = result.verdict
+    if result.reviewed:
+        sign, words = "·", "reviewed"
     room = max(8, columns() - len(words) - len(score) - 6)
     title = clipped(printable(result.title, keep=""), room).ljust(min(room, 44))
     verdict = style(words, fg=COLOURS.get(sign, "yellow"))

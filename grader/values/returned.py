@@ -1,6 +1,6 @@
 """A function's result as named values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from grader.values.answer import Answer, Items, Value
@@ -60,14 +60,27 @@ def _found(own: Items | None, value: Value) -> Found:
     return Found(own, str(shown[0] if len(shown) == 1 else shown))
 
 
-def answer_from(result: Any, decimals: int, *, whole: bool = False) -> Answer:
-    """The answer in a solution's result: a value for each of its parts, or one for the `whole`."""
-    parts = {"result": result} if whole else _parts(result)
-    values = (
-        Value(name, repr(_rounded(part, decimals)), _items(part), decimals, (0, 0))
-        for name, part in parts.items()
-    )
+def answer_from(result: Any, decimals: int) -> Answer:
+    """The answer in a solution's result, with a value for each of its parts."""
+    parts = {name: _rounded(part, decimals) for name, part in _parts(result).items()}
+    values = (Value(name, repr(p), _items(p), decimals, (0, 0)) for name, p in parts.items())
     return Answer(described(result, decimals).rstrip(), tuple(values))
+
+
+def alike(answers: Sequence[Answer]) -> list[Answer]:
+    """The same values in each: their parts if those agree, or else each result as a whole."""
+    if len({tuple(value.label for value in answer.values) for answer in answers}) == 1:
+        return list(answers)
+    return [Answer(answer.text, (_whole(answer),)) for answer in answers]
+
+
+def _whole(answer: Answer) -> Value:
+    first, *_ = values = answer.values
+    if first.label.startswith("result"):
+        flat = tuple(item for value in values for item in value.items)
+    else:
+        flat = _items({value.label: list(value.items) for value in values})
+    return Value("result", answer.text, flat, first.places, (0, 0))
 
 
 def described(result: Any, decimals: int) -> str:

@@ -1,6 +1,7 @@
 """Rosters, data files, zips and YAML as people save and type them."""
 
 import io
+import re
 from datetime import datetime
 
 import openpyxl
@@ -100,9 +101,12 @@ def test_a_mark_that_could_be_for_thousands_is_named(write, text):
         "hints: [First, Gauss eliminates.]",
     ],
 )
-def test_text_that_yaml_would_cut_or_split_is_named(write, text):
-    (problem,) = read_document(write("a.yaml", text)).problems
-    assert f"a.yaml:{text.count(chr(10)) + 1}: " in problem and "in quotes" in problem
+def test_text_that_yaml_would_cut_or_split_is_read_whole(write, text):
+    document = read_document(write("a.yaml", text))
+    meant = re.sub(r"(?s)^.*: \[?|^.*- |\]$", "", text).replace("\n ", "")
+    assert repr(meant) in repr(document.value) and document.problems == []
+    (guess,) = document.guesses
+    assert f"a.yaml:{text.count(chr(10)) + 1}: " in guess and "in quotes" in guess
 
 
 @pytest.mark.parametrize(
@@ -120,16 +124,15 @@ def test_text_that_yaml_would_cut_or_split_is_named(write, text):
     ],
 )
 def test_real_comments_and_lists_pass(write, text):
-    assert read_document(write("a.yaml", text)).problems == []
+    assert read_document(write("a.yaml", text)).guesses == []
 
 
 def test_an_overrides_comment_is_never_cut(write, code, tmp_path):
     entry = "overrides:\n- student: ada\n  comment: {}\n"
     arguments = "fit-a-line", write("in", {"ada.py": code.right}), tmp_path / "out"
-    with pytest.raises(GraderError, match=r"o.yaml:3: YAML drops `#3`"):
-        grade_class(*arguments, overrides=write("o.yaml", entry.format("See problem #3")))
-    done = grade_class(*arguments, overrides=write("o.yaml", entry.format("'See problem #3'")))
-    assert done.results[0].adjustments[0].reason.endswith("See problem #3")
+    for comment in ("See problem #3", "'See problem #3'"):
+        done = grade_class(*arguments, overrides=write("o.yaml", entry.format(comment)))
+        assert done.results[0].adjustments[0].reason.endswith("See problem #3")
 
 
 def test_garbled_names_get_a_notice_and_nobody_a_zero(intake, write, zipped, code):

@@ -19,7 +19,7 @@ from msgspec.structs import replace
 import grader
 from grader.plan.planning import Planner
 from grader.plan.record import program_of
-from grader.plan.returned import output_of
+from grader.values.returned import described
 
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -61,7 +61,10 @@ def mutants(source, rng):
 
 def outputs(warm, exercise, source, cases):
     runs = warm.runs(exercise, program_of(exercise, source), [case.input for case in cases])
-    return [re.split(r"(-?\d+\.?\d*(?:e[-+]?\d+)?)", output_of(exercise, run)) for run in runs]
+    texts = [
+        described(r.returned, exercise.decimals) if exercise.function else r.stdout for r in runs
+    ]
+    return [re.split(r"(-?\d+\.?\d*(?:e[-+]?\d+)?)", text) for text in texts]
 
 
 def differ(first, second, decimals):

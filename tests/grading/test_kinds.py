@@ -99,6 +99,27 @@ def test_a_function_may_return_as_many_values_as_it_is_given(spec, grade):
     assert grade("centre = lambda v: v - v.sum() / 3", exercise).verdict == "wrong"
 
 
+@pytest.mark.parametrize(
+    ("result", "other"),
+    [
+        ("{'low': v.min(), 'all': 2 * v}", "{'all': list(v + v), 'low': min(v)}"),
+        ("v.mean(), 2 * v", "[sum(v) / len(v), v + v]"),
+        ("{int(n): n > 2 for n in v}", "{int(n): bool(n > 2) for n in v[::-1]}"),
+        ("f'about {v.sum():.0f} in all'", "'about %d in all' % sum(v)"),
+    ],
+)
+def test_a_functions_result_is_compared_as_values(spec, grade, run, tmp_path, result, other):
+    path = tmp_path / "f.yaml"
+    path.write_text(
+        "title: F\ndata: {v: [1, 2, 6]}\nstarter: ''\nfunction: f(v)\nexpected_stdout: '0'\n"
+        + solution(f"def f(v): return {result}")
+    )
+    assert run("verify", "--update", path).returncode == 0
+    exercise = grader.load(path)
+    assert grade(f"def f(v): return {other}", exercise).verdict == "passed"
+    assert grade(f"def f(v):\n v = v + 1\n return {result}", exercise).score == 0
+
+
 def test_a_csv_file_is_replaced_too(spec, grade):
     text = "title: T\ndata: points.csv\nstarter: ''\nexpected_stdout: a=1.3, b=1.8\n" + OLS
     exercise = spec(text, points_csv="x;y\n0;1\n1;4\n2;4\n3;7\n")
