@@ -27,7 +27,7 @@ LIMITS: dict[Limit, tuple[str, str, str]] = {
     ),
     "output": (
         "output-limit",
-        "The script printed more than {limits.output} KB.",
+        "The script printed more than the exercise allows.",
         "Look for a `print` inside a loop that does not end.",
     ),
     "disk": (
