@@ -7,9 +7,6 @@ from pathlib import Path
 
 import pytest
 
-import grader
-from grader.plan.personal import unconfirmed
-
 LINES = Path(__file__).with_name("drawn-by-0.1.0.jsonl").read_text("utf-8").splitlines()
 DRAWN = [json.loads(line) for line in LINES]
 
@@ -65,14 +62,16 @@ def test_a_student_is_drawn_the_data_that_0_1_0_drew(spec, warm, drawn):
     ]
 
 
-def test_an_edited_spec_stops_until_release_has_read_the_handouts(run, stored, warm):
+def test_an_edited_spec_stops_until_release_has_read_the_handouts(run, stored):
     path = stored / "spring/exercise.yaml"
     path.write_text(path.read_text().replace('title: "Spring"', "title: Hooke's law"))
-    script = grader.read_submission(stored / "spring-class/ada.py")
-    with pytest.raises(grader.GraderError, match="cannot tell what data `ada` was handed"):
-        unconfirmed(grader.load(path), [script])
+    command = "grade", "spring", "spring-class", "--out", "marks"
+    stopped = run(*command, cwd=stored)
+    assert stopped.returncode == 2 and "cannot tell what data `ada` was handed" in stopped.stderr
+    assert not (stored / "marks/grades.csv").exists()
 
-    # Releasing for someone else records the handouts that are already there.
+    # Releasing for someone else records the handouts that are there. Bob's was not kept.
     assert not run("release", path, "--out", stored / "handouts", "--student", "cy").returncode
-    assert not unconfirmed(grader.load(path), [script])
-    assert warm.grade(grader.load(path), script).verdict == "passed"
+    run(*command, cwd=stored)
+    verdicts = {name: row["verdict"] for name, row in grades(stored / "marks").items()}
+    assert verdicts == {"ada": "passed", "bob": "review"}
