@@ -10,6 +10,7 @@ from grader.instrument.survey import ROUNDERS, Place, Survey, called
 
 LONGER = 20
 MOST_STEPS = 100_000
+"""A loop that would pass this is only doubled."""
 TIGHTER = 1e-3
 FINEST_TOLERANCE = 1e-14
 MOST_LOOPS = 200
@@ -90,9 +91,9 @@ def _size(term: Any) -> Any:
 
 def _longer(most_kept: int, steps: Any) -> Any:
     """The same counts over again, so that a history with a place for each still has room."""
-    if not isinstance(steps, range) or not most_kept < len(steps) < MOST_STEPS:
+    if not isinstance(steps, range) or len(steps) <= most_kept:
         return steps
-    return islice(cycle(steps), min(LONGER * len(steps), MOST_STEPS))
+    return islice(cycle(steps), max(2 * len(steps), min(LONGER * len(steps), MOST_STEPS)))
 
 
 def _more(steps: Any) -> Any:
