@@ -16,9 +16,9 @@ from grader.errors import GraderError, SandboxError
 from grader.exercise.loading import load
 from grader.exercise.record import Exercise
 from grader.grading.schedule import run_all
-from grader.judge import Judge, ungraded, unmarked
+from grader.judge import Judge, unmarked, unscored
 from grader.plan.record import Plan
-from grader.result import Result
+from grader.result import Note, Result
 from grader.sandbox.backend import Backend, open_backend
 from grader.sandbox.records import Input, Program, Run
 from grader.submission import Submission
@@ -102,7 +102,7 @@ class Grader:
             if isinstance(error, GraderError) and not isinstance(error, SandboxError):
                 raise
             self.backend.verify()  # If confinement does not hold, refuse outright.
-            result = ungraded(exercise, submission, _cause(error))
+            result = _ungraded(exercise, submission, error)
         return replace(result, sandboxed=self.sandboxed)
 
     def run(self, exercise: Exercise, submission: Submission) -> Result:
@@ -111,15 +111,17 @@ class Grader:
             with self._turns:
                 result = unmarked(self.backend, exercise, submission)
         except SandboxError as error:
-            result = ungraded(exercise, submission, _cause(error))
+            result = _ungraded(exercise, submission, error)
         return replace(result, sandboxed=self.sandboxed)
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError):
-        return f"{error.strerror}."
+def _ungraded(exercise: Exercise, submission: Submission, error: Exception) -> Result:
     # Another exception's message could quote hidden data.
-    return str(error) if isinstance(error, SandboxError) else f"it raised {type(error).__name__}."
+    cause = str(error) if isinstance(error, SandboxError) else f"it raised {type(error).__name__}."
+    if isinstance(error, OSError):
+        cause = f"{error.strerror}."
+    note = Note("", f"The grader could not run this script: {cause}", "This is no fault of yours.")
+    return unscored(exercise, submission, "ungraded", note)
 
 
 def check(
@@ -133,8 +135,14 @@ def check(
 
     exercise = exercise if isinstance(exercise, Exercise) else load(exercise)
     submission = read_submission(Path(path))
+    submission = replace(submission, student=student or submission.student)
+    if exercise.per_student:
+        from grader.plan.personal import NOT_OWN, owner_of, unconfirmed
+
+        if owner_of(exercise, submission) or unconfirmed(exercise, [submission]):
+            return unscored(exercise, submission, "review", NOT_OWN)
     with Grader(sandbox) as grader:
-        return grader.grade(exercise, replace(submission, student=student or submission.student))
+        return grader.grade(exercise, submission)
 
 
 def for_student(exercise: Exercise, student: str, sandbox: bool = True) -> Exercise:

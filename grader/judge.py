@@ -99,9 +99,9 @@ def unmarked(backend: Backend, exercise: Exercise, submission: Submission) -> Re
     return _result(exercise, submission, verdict, notes, run)
 
 
-def ungraded(exercise: Exercise, submission: Submission, cause: str) -> Result:
-    note = Note("", f"The grader could not run this script: {cause}", "This is no fault of yours.")
-    return replace(_result(exercise, submission, "ungraded", [note], Run(status=1)), score=None)
+def unscored(exercise: Exercise, submission: Submission, verdict: Verdict, note: Note) -> Result:
+    """The result of a submission that was not run."""
+    return replace(_result(exercise, submission, verdict, [note], Run(status=1)), score=None)
 
 
 def _stuck_at(run: Run) -> int:

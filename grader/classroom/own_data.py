@@ -10,7 +10,7 @@ from grader.exercise.handed_out import identity
 from grader.exercise.record import Exercise
 from grader.intake.choose import Chosen
 from grader.intake.drafts import Unchosen
-from grader.plan.personal import owner_of, unconfirmed
+from grader.plan.personal import NOT_OWN, owner_of, unconfirmed
 from grader.result import Note
 from grader.submission import Submission
 
@@ -18,11 +18,6 @@ NO_ID = Note(
     "",
     "This exercise gives each student their own data, and the roster has no id for this one.",
     "Your instructor will add it and grade again.",
-)
-NOT_OWN = Note(
-    "needs-review",
-    "The data in this script is not the data that you were handed.",
-    "An instructor will decide.",
 )
 UNKNOWN = Note(
     "needs-review",

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from grader.grading.records import Attempt, Inquiry, Request, Trial
 from grader.plan.record import Case, Plan
 from grader.sandbox.records import Run
+from grader.values.answer import Value
 from grader.values.found import Found
 from grader.values.locate import Printed, locate
-from grader.values.precision import agrees, is_rounded
+from grader.values.precision import agrees, is_rounded, numbers
 
 Edit = tuple[str, int | str, Any]
 """As `instrument.edits` lists them."""
@@ -120,6 +121,14 @@ def should_change(attempts: Sequence[Attempt], index: int) -> bool:
     """Whether the right answer for a value differs among these attempts."""
     first, *others = (attempt.answer.values[index] for attempt in attempts)
     return any(not agrees(first.items, other.items, first.places) for other in others)
+
+
+def could_be_luck(value: Value) -> bool:
+    """A bug can give a word or a small whole number that happens to be right, but not 0.9487."""
+    figures = numbers(value.items)
+    return len(set(figures)) <= 2 and all(
+        number % 1 == 0 and abs(number) <= 20 for number in figures
+    )
 
 
 def broke_off(attempt: Attempt, visible: Attempt) -> bool:

@@ -11,6 +11,7 @@ from grader.exercise.data import NUMBER, cells, numeric
 from grader.grading import hardcoding, searches
 from grader.grading.attempts import (
     attempts_on,
+    could_be_luck,
     cured_by,
     failures,
     holds,
@@ -33,6 +34,15 @@ Check = Callable[[Plan, Trial, Sequence[int]], Inquiry[Decided]]
 
 def resolve(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
     decided: Decided = {}
+    if any(
+        found.items and not right
+        for found, right in zip(trial.visible.found, trial.visible.right, strict=True)
+    ):
+        # Beside a wrong value, being right on a few sets is no sign that an index or a yes holds.
+        lucky = (
+            i for i in values if all(could_be_luck(a.answer.values[i]) for a in trial.attempts)
+        )
+        decided = {i: Outcome("hidden") for i in lucky if not is_frozen(trial.attempts, i)}
     for check in CHECKS if trial.attempts[-1].case.answer else CHECKS_WITHOUT_ANSWERS:
         if undecided := [index for index in values if index not in decided]:
             decided |= yield from check(plan, trial, undecided)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 from grader.exercise.data import cells, numeric
-from grader.grading.attempts import cured_by, is_frozen, should_change
+from grader.grading.attempts import could_be_luck, cured_by, is_frozen, should_change
 from grader.grading.influence import Influence, influences, repeatable
 from grader.grading.records import Decided, Inquiry, Outcome, Trial
 from grader.grading.searches import on_a_grid
@@ -50,15 +50,11 @@ def typed_in(trial: Trial, found: Sequence[Influence], index: int) -> Influence 
 
 
 def _is_no_accident(plan: Plan, trial: Trial, index: int) -> bool:
-    """Whether a constant that is right must have been typed, in whatever disguise.
-
-    A bug can leave a small whole number or a yes that happens to be right, but not 0.9487.
-    """
+    """Whether a constant that is right must have been typed, in whatever disguise."""
     value = plan.answer.values[index]
     if not value.numeric:
         return all(each.run.stdout == trial.visible.run.stdout for each in trial.attempts)
-    figures = numbers(value.items)
-    return len(set(figures)) > 2 or any(n != round(n) or abs(n) > 20 for n in figures)
+    return not could_be_luck(value)
 
 
 def _from_a_copy(

@@ -29,7 +29,14 @@ from grader.plan.generate import own_data
 from grader.plan.holding import Numbers, has_data, holds, typed_numbers
 from grader.plan.planning import Planner
 from grader.plan.solved import Runner, with_values
+from grader.result import Note
 from grader.submission import Submission
+
+NOT_OWN = Note(
+    "needs-review",
+    "The data in this script is not the data that you were handed.",
+    "An instructor will decide.",
+)
 
 
 def owner_of(exercise: Exercise, submission: Submission, students: Iterable[str] = ()) -> str:

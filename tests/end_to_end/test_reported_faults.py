@@ -18,7 +18,7 @@ PRINT = "print(f'R^2: {r2:.4f}')\n"
         pytest.param("r2 += 1e-13\n" + PRINT, "passed", "", id="float noise"),
         pytest.param("r2 = -r2\n" + PRINT, "wrong", "sign", id="the sign counts"),
         pytest.param("print(f'R^2:\\u200b {r2:.4f}')", "format", "\\u200b", id="invisible"),
-        pytest.param("input()", "error", "input", id="input does not hang"),
+        pytest.param("float(input())", "error", "input", id="input does not hang"),
         pytest.param(PRINT + "exit()\nprint(1)", "passed", "", id="exit"),
         pytest.param("if __name__ == '__main__': " + PRINT, "passed", "", id="main"),
         pytest.param("while 1: print('x' * 999)", "limit", "printed more", id="endless print"),
