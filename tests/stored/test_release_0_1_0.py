@@ -47,6 +47,13 @@ def test_a_handout_opens_and_checks(run, stored, script, passes):
     assert (result["verdict"], result["score"]) == (("passed", 2) if passes else ("wrong", 0))
 
 
+def test_check_does_not_give_a_zero_after_the_title_is_edited(run, stored):
+    spec = stored / "spring/exercise.yaml"
+    spec.write_text(spec.read_text().replace("title: ", "title: New "))
+    done = run("check", "spring", "spring-class/ada.py", cwd=stored)
+    assert done.returncode == 2 and "cannot tell what data `ada` was handed" in done.stderr
+
+
 def test_a_students_progress_is_read(run, stored):
     listed = run("list", cwd=stored / "student").stdout.splitlines()
     assert ["✓" in line for line in listed if " fit-a-line " in line] == [True]
