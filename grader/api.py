@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock, Semaphore
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -15,13 +15,15 @@ from grader import cache
 from grader.errors import GraderError, SandboxError
 from grader.exercise.loading import load
 from grader.exercise.record import Exercise
-from grader.grading.schedule import run_all
-from grader.judge import Judge, unmarked, unscored
 from grader.plan.record import Plan
 from grader.result import Note, Result
 from grader.sandbox.backend import Backend, open_backend
 from grader.sandbox.records import Input, Program, Run
 from grader.submission import Submission
+
+# The steps of grading are imported late, so that they load while the sandbox is still starting.
+if TYPE_CHECKING:
+    from grader.judge import Judge
 
 MOST_JUDGES = 64
 
@@ -59,13 +61,17 @@ class Grader:
         self.backend.close()
 
     def runs(self, exercise: Exercise, program: Program, inputs: Sequence[Input]) -> list[Run]:
+        from grader.grading.schedule import run_all
+
         return run_all(self.backend, replace(program, packages=exercise.packages), inputs)
 
     def prepare(self, exercise: Exercise) -> Plan:
         """Work out the hidden data and its answers now. Raises `SpecError` if there are none."""
         return self._judge(exercise).plan
 
-    def _judge(self, exercise: Exercise) -> Judge:
+    def _judge(self, exercise: Exercise) -> "Judge":
+        from grader.judge import Judge
+
         with self._planning:
             if exercise.digest not in self._judges:
                 if len(self._judges) >= MOST_JUDGES:
@@ -107,6 +113,8 @@ class Grader:
 
     def run(self, exercise: Exercise, submission: Submission) -> Result:
         """Run on the visible data without marking it. `passed` means only that it finished."""
+        from grader.judge import unmarked
+
         try:
             with self._turns:
                 result = unmarked(self.backend, exercise, submission)
@@ -116,6 +124,8 @@ class Grader:
 
 
 def _ungraded(exercise: Exercise, submission: Submission, error: Exception) -> Result:
+    from grader.judge import unscored
+
     # Another exception's message could quote hidden data.
     cause = str(error) if isinstance(error, SandboxError) else f"it raised {type(error).__name__}."
     if isinstance(error, OSError):
@@ -137,6 +147,7 @@ def check(
     submission = read_submission(Path(path))
     submission = replace(submission, student=student or submission.student)
     if exercise.per_student:
+        from grader.judge import unscored
         from grader.plan.personal import NOT_OWN, owner_of, unconfirmed
 
         if owner_of(exercise, submission) or unconfirmed(exercise, [submission]):

@@ -1,5 +1,6 @@
 """Making other people's text safe to show."""
 
+import unicodedata
 from importlib.util import decode_source
 
 
@@ -9,6 +10,17 @@ def text_of(source: bytes) -> str:
         return decode_source(source)
     except (SyntaxError, ValueError, LookupError):
         return source.decode(errors="backslashreplace")
+
+
+def tidy(name: str) -> str:
+    """A name from the system as valid text in one normal form, whatever the locale.
+
+    macOS spells é as two characters, and under an ASCII locale Python leaves it undecoded.
+    """
+    if name.isascii():
+        return name
+    text = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    return unicodedata.normalize("NFC", text)
 
 
 def printable(text: str, keep: str = "\n\t") -> str:

@@ -11,9 +11,8 @@ import grader
 from grader.cli.options import no_sandbox
 from grader.errors import GraderError
 from grader.files import read_text
-from grader.intake.names import tidy
 from grader.reports.terminal import coloured, wrapped
-from grader.text import printable
+from grader.text import printable, tidy
 
 if TYPE_CHECKING:
     from grader.api import Grader

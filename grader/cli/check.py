@@ -9,10 +9,10 @@ import msgspec
 import grader
 from grader.cli.options import no_sandbox
 from grader.files import write_atomically
-from grader.intake.names import tidy
 from grader.reports.ci_log import without_commands
 from grader.result import exit_status
 from grader.student import progress
+from grader.text import tidy
 
 
 @click.command()

@@ -13,9 +13,8 @@ import click
 import grader
 from grader.cli.options import no_sandbox
 from grader.errors import GraderError
-from grader.intake.names import tidy
 from grader.student import course, progress, workspace
-from grader.text import clipped, printable
+from grader.text import clipped, printable, tidy
 
 if TYPE_CHECKING:
     from grader import Exercise

@@ -38,17 +38,6 @@ OWN_WORDS = re.compile(
 """A name made only of these is that of a part of someone's work, and not of a person."""
 
 
-def tidy(name: str) -> str:
-    """A name from the system as valid text in one normal form, whatever the locale.
-
-    macOS spells é as two characters, and under an ASCII locale Python leaves it undecoded.
-    """
-    if name.isascii():
-        return name
-    text = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
-    return unicodedata.normalize("NFC", text)
-
-
 def folded(name: str) -> str:
     """A name without case, Latin accents, spaces or punctuation, for matching."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))

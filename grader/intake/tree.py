@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, structs
 
 from grader.errors import GraderError
-from grader.intake.names import SCRIPT, tidy
+from grader.intake.names import SCRIPT
+from grader.text import tidy
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
