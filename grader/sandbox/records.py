@@ -80,6 +80,8 @@ class Run(Struct, frozen=True):
     """Bytes that are not UTF-8 appear as backslash escapes. A long log may lose its middle."""
     stderr: str = ""
     """Kept for the first run of a session only."""
+    displayed: str = ""
+    """What a notebook showed without printing it, such as a cell's last expression."""
     status: int = 0
     """The exit status as under plain `python`, or minus the signal that ended the process."""
     crash: Crash | None = None
