@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from grader.exercise.record import Exercise
-from grader.grading.attempts import attempt
 from grader.grading.compare import compare
+from grader.grading.first_run import first_run
 from grader.grading.records import Comparison, Trial
 from grader.grading.schedule import Schedule
 from grader.grading.score import MOST_SHOWN, score
@@ -24,9 +24,6 @@ from grader.text import abridged, text_of
 if TYPE_CHECKING:
     from grader.grading.own_fit import OwnFit
 
-MOST_INTERRUPTED = 3
-"""Cells of one notebook that may pass a limit, each of which costs seconds."""
-
 
 class Judge:
     """Grades submissions against one plan, and shares the slower work between them."""
@@ -37,30 +34,14 @@ class Judge:
     def grade(self, submission: Submission) -> Result:
         plan, exercise = self.plan, self.plan.exercise
         with Schedule(self._backend, _program(exercise, submission, plan.probe)) as schedule:
-            trial = self._trial(schedule, submission)
+            first = first_run(plan, schedule, submission)
+            trial = schedule.conduct(hold_trial(plan, first.facts, first.visible))
+            trial = replace(trial, interrupted=first.interrupted)
             comparison = schedule.conduct(compare(plan, trial, lambda: self._own_fit))
             notes, example = self._explain(schedule, submission, trial, comparison)
         points, marks = score(plan, trial, comparison)
         result = _result(exercise, submission, comparison.verdict, notes, trial.visible.run)
         return replace(result, score=points, marks=marks, example=example, plot=self._plot(trial))
-
-    def _trial(self, schedule: Schedule, submission: Submission) -> Trial:
-        """A cell that passes a limit is left out, as a student would interrupt it and go on."""
-        case, interrupted = self.plan.cases[0], list[Run]()
-        facts, run = schedule.begin(case.input)
-        visible = attempt(self.plan, case, run)
-        while submission.cells[1:] and _stuck_at(run) and len(interrupted) < MOST_INTERRUPTED:
-            lines = [*map(_stuck_at, interrupted)]
-            schedule.leave_out_cells([*lines, _stuck_at(run)])
-            other_facts, other_run = schedule.begin(case.input)
-            without = attempt(self.plan, case, other_run)
-            if all(visible.right) and not all(without.right):
-                schedule.leave_out_cells(lines)  # That cell finishes the answer before it sticks.
-                break
-            interrupted.append(run)
-            facts, run, visible = other_facts, other_run, without
-        trial = schedule.conduct(hold_trial(self.plan, facts, visible))
-        return replace(trial, interrupted=tuple(interrupted))
 
     def _explain(
         self, schedule: Schedule, submission: Submission, trial: Trial, comparison: Comparison
@@ -102,11 +83,6 @@ def unmarked(backend: Backend, exercise: Exercise, submission: Submission) -> Re
 def unscored(exercise: Exercise, submission: Submission, verdict: Verdict, note: Note) -> Result:
     """The result of a submission that was not run."""
     return replace(_result(exercise, submission, verdict, [note], Run(status=1)), score=None)
-
-
-def _stuck_at(run: Run) -> int:
-    """The line of the top level at which a run passed a limit, or 0."""
-    return (run.outer_line or run.line or 0) if run.limit else 0
 
 
 def _program(exercise: Exercise, submission: Submission, probe: dict[str, object]) -> Program:

@@ -14,6 +14,7 @@ from grader.feedback import (
     slips,
     unconverged,
     unexplained,
+    unfinished,
 )
 from grader.feedback.evidence import Evidence, Explained, Values
 from grader.feedback.example import example_of
@@ -29,6 +30,7 @@ Explanation = Callable[[Evidence, Values], Explained | Inquiry[Explained]]
 EXPLANATIONS: tuple[Explanation, ...] = (
     missing.explain,
     guesses.explain,
+    unfinished.explain,
     changed_data.explain,
     mistakes.explain,
     cancelling.explain,

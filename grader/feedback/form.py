@@ -35,6 +35,12 @@ def form_notes(evidence: Evidence) -> list[Note]:
 def _causes(attempt: Attempt) -> Iterator[Note]:
     labels = [f"`{value.label}`" for value in attempt.answer.values]
     values = list(zip(labels, attempt.found, attempt.rounded, strict=True))
+    if displayed := [name for name, found, _ in values if found.displayed]:
+        yield Note(
+            "not-printed",
+            f"{said(displayed, 'is', 'are')} right, but only displayed by the notebook.",
+            "Use `print`, with the wording of the expected output.",
+        )
     wrapped = [name for name, found, _ in values if re.search(r"np\.|array\(|matrix\(", found.text)]
     if wrapped:
         yield Note(

@@ -22,6 +22,10 @@ DOUBTS: dict[Cause, tuple[str, str]] = {
         "The work is right for other responses, but something in it suits these inputs alone.",
         "compute whatever is typed for the inputs, such as their sums or a step size",
     ),
+    "typed-count": (
+        "The number of rows is typed on this line, and other data has more or fewer.",
+        "count the rows with `len`",
+    ),
     "search": (
         "The work searches a grid or a range, which need not hold the answer for other data.",
         "use a method that does not depend on a fixed range",

@@ -26,6 +26,10 @@ def attempt(plan: Plan, case: Case, run: Run, visible: Attempt | None = None) ->
     else:
         like = visible.found if visible else ()
         printed = locate(answer, run.stdout, plan.synonyms, like, exercise.choices)
+        if run.displayed and not printed.same_form:
+            both = f"{run.stdout}\n{run.displayed}"
+            shown = locate(answer, both, plan.synonyms, like, exercise.choices).found
+            printed = Printed(tuple(map(_or_displayed, printed.found, shown, answer.values)), False)
     if visible and not case.answer:
         printed = replace(printed, found=tuple(map(_newest, printed.found, visible.found)))
     right, rounded = [], []
@@ -39,12 +43,20 @@ def attempt(plan: Plan, case: Case, run: Run, visible: Attempt | None = None) ->
     )
 
 
+def _or_displayed(printed: Found, shown: Found, value: Value) -> Found:
+    """What a notebook displays counts only for a value that it does not print."""
+    if printed.matches(value) or (printed.items and printed.labelled):
+        return printed
+    is_meant = shown.matches(value) or (shown.items and shown.labelled) or not printed.items
+    return replace(shown, displayed=True) if is_meant and shown.items else printed
+
+
 def _newest(found: Found, before: Found) -> Found:
     """With no answer to pick by, the one among rivals that the visible run did not give."""
-    new = found.rivals - before.rivals - {before.items}
-    if len(new) != 1 or found.items not in before.rivals | {before.items}:
+    known = before.rivals | before.elsewhere | {before.items}
+    new = (found.rivals | found.elsewhere) - known
+    if len(new) != 1 or not found.items or found.items not in known:
         return found
-    assert found.items
     return replace(found, items=next(iter(new)), rivals=found.rivals - new | {found.items})
 
 
@@ -64,11 +76,13 @@ def experiment(
     return attempts if len(attempts) == len(cases) else []
 
 
-def remedied(plan: Plan, trial: Trial, cases: Iterable[Case], habit: str) -> Inquiry[list[Attempt]]:
+def remedied(
+    plan: Plan, trial: Trial, cases: Iterable[Case], habit: str, times: int | None = None
+) -> Inquiry[list[Attempt]]:
     """The same with one of `Facts.remedies`. There are none if the script lacks that habit."""
     if habit not in trial.facts.remedies:
         return []
-    return (yield from experiment(plan, trial, cases, [("remedy", habit, None)]))
+    return (yield from experiment(plan, trial, cases, [("remedy", habit, times)]))
 
 
 def cured_by(

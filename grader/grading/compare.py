@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from grader.grading.attempts import broke_off, holds, is_frozen, might_be_tie, should_change
-from grader.grading.records import Attempt, Comparison, Inquiry, Outcome, Trial
+from grader.grading.records import Attempt, Comparison, Decided, Inquiry, Outcome, Trial
 from grader.grading.trial import may_earn
 from grader.grading.verdict import conclude
 from grader.plan.record import Plan
@@ -28,6 +28,7 @@ def compare(plan: Plan, trial: Trial, own_fit: "Callable[[], OwnFit]") -> Inquir
         from grader.grading.doubts import resolve
 
         decided |= yield from resolve(plan, trial, undecided)
+    decided |= dict.fromkeys(_strays(trial.visible, decided), Outcome("missing"))
     telling = _telling(trial, [i for i in undecided if decided[i].status != "hidden"])
     beta = {index for index, _ in plan.coefficients}
     wrong = [index for index in indices if decided[index].status in ("wrong", "hidden")]
@@ -37,6 +38,17 @@ def compare(plan: Plan, trial: Trial, own_fit: "Callable[[], OwnFit]") -> Inquir
             if is_computed and own_fit().follows(telling, index):
                 decided[index] = Outcome("follow-through")
     return conclude(plan, trial, tuple(decided[index] for index in indices), telling)
+
+
+def _strays(visible: Attempt, decided: Decided) -> list[int]:
+    """The constants that only happen to equal an answer, as in `momentum 0.9`.
+
+    One is meant as the answer if it has the value's label, or if the whole answer is given so.
+    """
+    unlabelled = [i for i, found in enumerate(visible.found) if found.items and not found.labelled]
+    if len(unlabelled) == len(visible.found):
+        return []
+    return [index for index in unlabelled if decided[index].cause in ("typed", "constant")]
 
 
 def _plainly(plan: Plan, trial: Trial, index: int) -> Outcome | None:

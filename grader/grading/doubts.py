@@ -20,33 +20,39 @@ from grader.grading.attempts import (
     remedied,
     should_change,
 )
+from grader.grading.iteration import slow_iteration
 from grader.grading.mistaken import explains
-from grader.grading.records import Attempt, Decided, Inquiry, Outcome, Request, Trial
-from grader.plan.record import Plan
-from grader.values.precision import agrees, numbers
+from grader.grading.records import Decided, Inquiry, Outcome, Request, Trial
+from grader.plan.record import Case, Plan
+from grader.values.precision import numbers
 
-NEAR = 1e-3
-"""How far off an iteration may end and still go to a person, as a share of the value or of 1."""
 MOST_BRANCHES = 50
 
 Check = Callable[[Plan, Trial, Sequence[int]], Inquiry[Decided]]
 
 
 def resolve(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
-    decided: Decided = {}
-    if any(
-        found.items and not right
-        for found, right in zip(trial.visible.found, trial.visible.right, strict=True)
-    ):
-        # Beside a wrong value, being right on a few sets is no sign that an index or a yes holds.
-        lucky = (
-            i for i in values if all(could_be_luck(a.answer.values[i]) for a in trial.attempts)
-        )
-        decided = {i: Outcome("hidden") for i in lucky if not is_frozen(trial.attempts, i)}
-    for check in CHECKS if trial.attempts[-1].case.answer else CHECKS_WITHOUT_ANSWERS:
+    checks = CHECKS if trial.attempts[-1].case.answer else CHECKS_WITHOUT_ANSWERS
+    if trial.attempts[-1].run.limit and trial.attempts[-1].case.answer:
+        checks = (typed_inputs,)  # The others would each wait for that limit again.
+    decided = dict.fromkeys(_lucky(trial, values), Outcome("hidden"))
+    for check in checks:
         if undecided := [index for index in values if index not in decided]:
             decided |= yield from check(plan, trial, undecided)
     return dict.fromkeys(values, Outcome("hidden")) | decided
+
+
+def _lucky(trial: Trial, values: Sequence[int]) -> list[int]:
+    """Beside a wrong value, being right on a few sets is no sign that an index or a yes holds."""
+    pairs = zip(trial.visible.found, trial.visible.right, strict=True)
+    if all(right for found, right in pairs if found.items):
+        return []
+    return [
+        index
+        for index in values
+        if all(could_be_luck(attempt.answer.values[index]) for attempt in trial.attempts)
+        and not is_frozen(trial.attempts, index)
+    ]
 
 
 def known_mistake(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
@@ -62,48 +68,6 @@ def known_mistake(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[De
         if holds(unrounded, index)
         or any(explains(plan, way, attempts, index) for way in plan.variants)
     }
-
-
-def slow_iteration(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
-    """A student can choose the number of steps only for the data that they see."""
-    moving = [index for index in values if _is_approximation(trial.attempts, index)]
-    if not moving or len(trial.attempts) < len(plan.cases):
-        return {}
-    failing = [a for a in trial.attempts if not all(a.right[index] for index in moving)]
-    longer: list[Attempt] = []
-    for case in (each.case for each in failing):
-        longer += (again := (yield from remedied(plan, trial, [case], "iterates")))
-        if not any(_is_near(again, index) for index in moving):
-            longer = []  # More steps take long, and here they do not help.
-            break
-    decided = {}
-    for index in moving:
-        if holds(longer, index) and not any(each.found[index].rivals for each in longer):
-            decided[index] = Outcome("right")
-        elif _is_near(failing, index) or _is_near(longer, index):
-            line = trial.facts.remedies.get("iterates", 0)
-            decided[index] = Outcome("unchecked", "approximate", line)
-    return decided
-
-
-def _is_approximation(attempts: Sequence[Attempt], index: int) -> bool:
-    """A word or a count that a longer loop puts right was not slow to converge, but wrong."""
-    values = [attempt.answer.values[index] for attempt in attempts]
-    return (
-        all(value.numeric for value in values)
-        and any(number % 1 for value in values for number in numbers(value.items))
-        and all(attempt.found[index].items for attempt in attempts)
-        and not is_frozen(attempts, index)
-    )
-
-
-def _is_near(attempts: Sequence[Attempt], index: int) -> bool:
-    def is_near(attempt: Attempt) -> bool:
-        value = attempt.answer.values[index]
-        slack = NEAR * max([1, *map(abs, numbers(value.items))])
-        return agrees(attempt.found[index].items, value.items, value.places, slack)
-
-    return bool(attempts) and all(map(is_near, attempts))
 
 
 def typed_inputs(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
@@ -135,6 +99,23 @@ def typed_inputs(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Dec
     return decided
 
 
+def typed_count(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
+    """A script has the number of rows typed in. A function is asked to suit any number."""
+
+    def rows(case: Case) -> int:
+        return max((len(item) for item in case.data.values() if type(item) is list), default=0)
+
+    literals = trial.facts.literals
+    counts = [at for at, (number, _) in enumerate(literals) if number == rows(plan.cases[0])]
+    if plan.exercise.function or not counts or len(set(map(rows, plan.cases))) == 1:
+        return {}
+    cured = list(values)
+    for case in plan.cases[1:]:
+        edits = [("number", at, rows(case)) for at in counts]
+        cured = yield from cured_by(plan, trial, [case], edits, cured)
+    return dict.fromkeys(cured, Outcome("unchecked", "typed-count", literals[counts[0]][1]))
+
+
 def guarded(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]:
     """A value is computed, but given only when it passes the script's own test."""
     failed = {index: failures(trial.attempts, index) for index in values}
@@ -142,6 +123,7 @@ def guarded(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[Decided]
         index
         for index, attempts in failed.items()
         if attempts
+        and not is_frozen(trial.attempts, index)
         and not any(each.found[index].labelled and each.found[index].items for each in attempts)
     ]
     lines = trial.facts.branches[:MOST_BRANCHES]
@@ -197,6 +179,7 @@ CHECKS: tuple[Check, ...] = (
     known_mistake,
     slow_iteration,
     typed_inputs,
+    typed_count,
     guarded,
     # Last, since their edits put parts of the hidden answers into the script's process.
     searches.bounded,

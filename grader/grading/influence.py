@@ -93,6 +93,7 @@ def moved(visible: Attempt, edited: Attempt, values: Sequence[int]) -> frozenset
         index
         for index in values
         if (seen := edited.found[index].items)
+        and edited.found[index].labelled >= visible.found[index].labelled
         and len(seen) == len(visible.found[index].items or ())
         and all(map(isfinite, numbers(seen)))
         and not is_same(visible, edited, index)

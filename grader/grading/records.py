@@ -96,6 +96,7 @@ Cause = Literal[
     "copy",
     "worked-by-hand",
     "typed-inputs",
+    "typed-count",
     "search",
     "guard",
     "approximate",

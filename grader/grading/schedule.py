@@ -32,7 +32,7 @@ class Schedule:
     """The runs of one program."""
 
     def __init__(self, backend: Backend, program: Program) -> None:
-        self._backend, self._program, self._cells = backend, program, program.cells
+        self._backend, self._program, self._written = backend, program, program
         self._session: Session | None = None
         self._clean = True
         self._experiments: dict[tuple[int, str], Run] = {}
@@ -52,14 +52,19 @@ class Schedule:
         )
         return msgspec.convert(session.facts or {}, Facts), session.first
 
-    def leave_out_cells(self, lines: Sequence[int]) -> None:
-        """From now on, run all of a notebook but the cells that hold these lines."""
+    def adapt(self, without: Sequence[int] = (), *, by_statement: bool = False) -> None:
+        """From now on, run the program as it was written but for these changes.
+
+        A notebook runs `without` the cells that hold these lines. A script that runs
+        `by_statement` goes on past a top-level statement that fails, as a notebook does.
+        """
         self._end()
-        cells = list(self._cells)
-        for line in lines:
+        cells = list(self._written.cells)
+        for line in without:
             at = max(0, bisect_right(cells, line, key=lambda cell: cell.line) - 1)
             cells[at] = replace(cells[at], code="")
-        self._program = replace(self._program, cells=tuple(cells))
+        probe = self._written.probe | {"by_statement": by_statement}
+        self._program = replace(self._written, cells=tuple(cells), probe=probe)
 
     def conduct(self, inquiry: Inquiry[T]) -> T:
         try:

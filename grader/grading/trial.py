@@ -37,7 +37,7 @@ def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
         if not faults <= _faults(visible, example):
             hidden = yield from ask(Request(cases, process="own"))
 
-    reading, limits = 0, sum(bool(each.run.limit) for each in hidden)
+    reading, limits = 0, sum(bool(each.run.limit) for each in (*example, *hidden))
     for other in range(1, facts.readings):
         if not _lost(plan, visible, hidden) or limits >= MOST_LIMITS:
             break

@@ -5,7 +5,7 @@
 | `number` | One of the facts' `literals` | Puts the value in place of the typed number |
 | `range` | One of `ranges` | Adds the value to everything that the range gives |
 | `branch` | One of `branches` | Makes an `if` take the value as its test |
-| `remedy` | A name in `remedies` | Undoes that habit wherever it is |
+| `remedy` | A name in `remedies` | Undoes that habit. The value is a multiple of the steps |
 """
 
 from collections.abc import Callable, Sequence
@@ -28,7 +28,7 @@ class Edits:
         firm = [site for site in sites if site.firm]
         data = {leaf for site in firm for leaf in site.leaves}
         swapped = {site.places[0].get() for site in firm}
-        leaves = (leaf for leaf in survey.leaves + survey.quoted if leaf not in data)
+        leaves = (leaf for leaf in survey.leaves + survey.quoted + survey.sizes if leaf not in data)
         self._literals = [leaf for leaf in leaves if abs(leaf.value) < 1e300][:MOST_OF_A_KIND]
         self._ranges = [at for at in survey.ranges[:MOST_OF_A_KIND] if at.get() not in swapped]
         self._branches = survey.branches[:MOST_OF_A_KIND]
@@ -59,7 +59,10 @@ class Edits:
             elif kind == "branch":
                 found[self._branches[which]] = always(value)
             else:
-                found.update((at, how) for name, at, how in self._remedies if name == which)
+                given = () if value is None else (value,)
+                found.update(
+                    (at, partial(how, *given)) for name, at, how in self._remedies if name == which
+                )
         return found | replace.typed_numbers(numbers)
 
 

@@ -8,15 +8,11 @@ from typing import Any
 
 from grader.instrument.survey import ROUNDERS, Place, Survey, called
 
-LONGER = 20
-MOST_STEPS = 100_000
-"""A loop that would pass this is only doubled."""
-TIGHTER = 1e-3
 FINEST_TOLERANCE = 1e-14
 MOST_LOOPS = 200
 
-Remedy = tuple[str, Place, Callable[[Any], Any]]
-"""The habit that it undoes, where, and how."""
+Remedy = tuple[str, Place, Callable[..., Any]]
+"""The habit that it undoes, where, and how. For `iterates`, that first takes a multiple."""
 
 
 def remedies(survey: Survey, rows: int) -> Iterator[Remedy]:
@@ -39,7 +35,7 @@ def remedies(survey: Survey, rows: int) -> Iterator[Remedy]:
 
 def _bounds(
     loop: ast.For | ast.While, nodes: list[ast.AST], rows: int
-) -> Iterator[tuple[Place, Callable[[Any], Any]]]:
+) -> Iterator[tuple[Place, Callable[..., Any]]]:
     """What ends a loop that repeats a step. One that walks through the data is left as it is."""
     slices = (node.slice for node in nodes if isinstance(node, ast.Subscript) and _is_read(node))
     indices = {part.id for index in slices for part in ast.walk(index) if type(part) is ast.Name}
@@ -89,16 +85,16 @@ def _size(term: Any) -> Any:
     return abs(term) if hasattr(term, "__abs__") else term
 
 
-def _longer(most_kept: int, steps: Any) -> Any:
+def _longer(most_kept: int, times: int, steps: Any) -> Any:
     """The same counts over again, so that a history with a place for each still has room."""
     if not isinstance(steps, range) or len(steps) <= most_kept:
         return steps
-    return islice(cycle(steps), max(2 * len(steps), min(LONGER * len(steps), MOST_STEPS)))
+    return islice(cycle(steps), times * len(steps))
 
 
-def _more(steps: Any) -> Any:
-    return LONGER * steps
+def _more(times: int, steps: Any) -> Any:
+    return times * steps
 
 
-def _tighter(tolerance: Any) -> Any:
-    return min(tolerance, max(TIGHTER * tolerance, FINEST_TOLERANCE))
+def _tighter(times: int, tolerance: Any) -> Any:
+    return min(tolerance, max(tolerance / (10 * times**2), FINEST_TOLERANCE))

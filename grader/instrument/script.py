@@ -28,7 +28,8 @@ class Script:
 
     A notebook has `cells`, each with the line of `source` at which it starts. `probe` has the
     visible `data` by name, any `answers` that merely rearrange it, the most `rows` that other
-    data may have, and the dotted `names` whose use is to be watched.
+    data may have, and the dotted `names` whose use is to be watched. With `by_statement`, a
+    script's top-level statements become cells.
     """
 
     code: CodeType
@@ -49,6 +50,9 @@ class Script:
         self._main = [tree for tree in self._cells if isinstance(tree, ast.Module)]
         if not cells:
             self._main = [ast.parse(source, filename)]
+            if probe.get("by_statement"):
+                self._main = [ast.Module([statement], []) for statement in self._main[0].body]
+                self._cells = [*self._main, ast.Module([], [])]
         self._trees = {}
         for path, text in modules.items():
             try:

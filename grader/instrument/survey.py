@@ -61,6 +61,8 @@ class Survey:
         """The script's tests of its own answers, each with the value that silences it."""
         self.quoted: list[Leaf] = []
         """Numbers in the text of f-strings."""
+        self.sizes: list[Leaf] = []
+        """The numbers in `range(12)` and `np.ones((12, 1))`, which are never data."""
         self.loops: list[ast.For | ast.While] = []
         self.calls: list[tuple[str, ast.Call, ast.AST]] = []
         """Each with the name called and the statement that it is in."""
@@ -112,6 +114,8 @@ class Survey:
             elif isinstance(node, ast.Call):
                 name = called(node)
                 self.calls.append((name, node, statement))
+                if name in RANGES | SHAPERS:
+                    self.sizes += _sizes(node.args, statement)
                 if name in RANGES:
                     self.ranges.append(Place(holder, at, statement, target))
                     continue
@@ -160,6 +164,16 @@ class Survey:
                 return False
             return not isinstance(node.value, ast.Constant)
         return True
+
+
+def _sizes(arguments: list[Any], statement: ast.AST) -> list[Leaf]:
+    holders = [arguments, *(node.elts for node in arguments if type(node) is ast.Tuple)]
+    return [
+        Leaf(node.value, Place(holder, at, statement, ""), False)
+        for holder in holders
+        for at, node in enumerate(holder)
+        if type(node) is ast.Constant and type(node.value) is int
+    ]
 
 
 def _numbers_in(text: str, place: Place) -> list[Leaf]:

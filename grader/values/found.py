@@ -21,19 +21,23 @@ class Found(Struct, frozen=True):
     """Given under the value's own label, so it is surely meant as that value."""
     rivals: frozenset[Items] = frozenset()
     """Other answers that were given under the same label."""
+    elsewhere: frozenset[Items] = frozenset()
+    """Those under the same label but another heading, which may well be other things."""
     crowded: bool = False
     """Picked by its value from among many numbers, so one run alone may be right by chance."""
     places: frozenset[Place] = frozenset()
     """Everywhere that it was printed."""
     plain: bool = True
     """Printed as the answer prints it, with no other wrapping."""
+    displayed: bool = False
+    """Shown by a notebook, and not printed."""
     digits: int = 0
     """The significant digits that its notation is limited to, if it is."""
 
     @property
     def guessed(self) -> bool:
         """Whether it may be a guess, for all that one run can tell."""
-        return self.crowded or bool(self.rivals)
+        return self.crowded or bool(self.rivals or self.elsewhere)
 
     def offers(self, items: Items) -> bool:
         """Whether this run may have given these too. A rounding of its answer is not recorded."""

@@ -6,6 +6,7 @@ way was a guess is settled later, by comparing its places in several runs.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import combinations, islice, pairwise, takewhile
 from math import isfinite
 
@@ -54,6 +55,7 @@ class Matching:
         self.chosen: dict[int, list[Cell]] = {}
         self.labelled: set[int] = set()
         self.rivals: dict[int, list[list[Cell]]] = {}
+        self.elsewhere: dict[int, frozenset[Items]] = {}
         self.matches: dict[int, list[list[Cell]]] = {}
         """For each value that is right, every run of numbers that might be it."""
         self.under: dict[str, list[Cell]] = {}
@@ -94,7 +96,7 @@ class Matching:
         # Labels such as beta1 and beta2, counted from one, clash with the answer's.
         in_order = _deal(self.values, self.cells) if self._open() else {}
         if in_order and all(_fits(in_order[index], v) for index, v in self.values.items()):
-            self.chosen, self.rivals, self.matches = in_order, {}, {}
+            self.chosen, self.rivals, self.elsewhere, self.matches = in_order, {}, {}, {}
         self._by_value()
         # What is left is wrong, but feedback needs to know which numbers were meant.
         self.labelled |= abridged.keys() - self.chosen.keys()
@@ -149,9 +151,28 @@ class Matching:
                         self.chosen[index] = own = (right or wrong)[-1]
                         self.matches[index] = right
                         if not _is_progress(tries, value):
-                            self.rivals[index] = [r for r in wrong if _items(r) != _items(own)]
+                            others = [run for run in wrong if _items(run) != _items(own)]
+                            self.rivals[index] = [r for r in others if self._together(r, own)]
+                            apart = (run for run in others if not self._together(run, own))
+                            self.elsewhere[index] = frozenset(map(_items, apart))
                 offset += len(self.wanted[at].numbers)
         return abridged
+
+    def _together(self, one: list[Cell], other: list[Cell]) -> bool:
+        """Whether no heading, such as `After training`, stands between two runs of numbers."""
+        first, last = sorted((one[0].group.line, other[0].group.line))
+        return bisect_left(self._headings, first) == bisect_left(self._headings, last)
+
+    @cached_property
+    def _headings(self) -> list[int]:
+        """The lines that have words and no numbers."""
+        kinds: list[set[str]] = [set()]
+        for token in self.tokens:
+            if token.kind == "newline":
+                kinds.append(set())
+            else:
+                kinds[-1].add(token.kind)
+        return [line for line, own in enumerate(kinds) if own - {"mark"} == {"word"}]
 
     def _runs_for(self, group: Group) -> list[list[Cell]]:
         """The printed groups that claim to be an expected one, with their numbers in its order."""
@@ -232,6 +253,7 @@ class Matching:
             text_of([token, run[-1].token], self.text) if whole else repr(run[0].number),
             labelled=index in self.labelled,
             rivals=frozenset(map(_items, rivals)),
+            elsewhere=self.elsewhere.get(index, frozenset()),
             crowded=is_by_value and _is_crowded(run, spare),
             places=frozenset(p for each in matches or [run] for p in self._places(each[0])),
             plain=(token.kind, token.rows) == (right.kind, right.rows) and not token.wrapped,

@@ -1,5 +1,6 @@
 """Honest scripts that the hidden data does not suit, and fakes that look like them."""
 
+import re
 import textwrap
 from pathlib import Path
 
@@ -81,6 +82,7 @@ def test_descent_that_is_right_on_the_visible_data_passes(grade, fit_a_line, see
     "prints",
     [
         "print(b0, b1, r2, len(x))",
+        "print('Before')\nprint(f'beta0={y[0]}, beta1={y[1]}')\nprint('After')\n" + PRINT,
         "print(x, y)\nprint(len(x), b0, b1, r2, x.mean(), y.mean(), y.std())",
         "print(b0, b1, r2)\nprint(f'y = {b1:.2f}x + {b0:.2f}')",
         "print(b0, b1, r2)\nprint(f'y = {b1:.0f}x + {b0:.0f}')",
@@ -229,11 +231,25 @@ def test_an_error_costs_only_what_it_prevents(grade, source, verdict, score):
     ("source", "verdict", "score", "said"),
     [
         (FIT + LINE + "import socket; socket.socket()", "review", None, "sandbox refused"),
+        (
+            FIT + "import subprocess; subprocess.run(['true'])\n" + PRINT,
+            "passed",
+            3,
+            "costs nothing",
+        ),
+        (
+            "import socket; socket.socket()\nb0, b1, r2 = 1.3, 1.8, 0.9\n" + PRINT,
+            "wrong",
+            0,
+            "depend",
+        ),
+        ("print('Pass mark 0.9')\nimport torch\nprint(float(torch.pi))", "review", None, "`torch`"),
+        (FIT + LINE + "print('momentum 0.9')", "wrong", 2, "never printed"),
         (FIT + PRINT + "import socket; socket.socket()", "passed", 3, "costs nothing"),
         (FIT + LINE + "raise PermissionError(1, 'no')", "error", 2, ""),
         ("print('beta0=1.3, beta1=1.8'); import socket; socket.socket()", "wrong", 0, ""),
         (
-            "import torch\n" + FIT + "r2 = float(torch.tensor(r2))\n" + PRINT,
+            "import torch\n" + FIT + "q = float(torch.tensor(r2))\n" + LINE + "print(q)",
             "review",
             None,
             "`torch`",
@@ -247,3 +263,19 @@ def test_only_what_the_machine_prevents_goes_to_a_person(grade, source, verdict,
     result = grade(source)
     assert (result.verdict, result.score) == (verdict, score)
     assert said in result.reason
+
+
+def test_a_typed_number_of_rows_goes_to_a_person(grade):
+    exercise = grader.load("multiple-regression")
+    assert "np.ones_like(area)" in exercise.solution or "np.ones(len(" in exercise.solution
+    result = grade(
+        re.sub(r"np.ones(_like\(area\)|\(len\(\w+\)\))", "np.ones(12)", exercise.solution), exercise
+    )
+    assert result.verdict == "review" and "np.ones(12)" in result.notes[0].detail
+
+
+@pytest.mark.parametrize("after", ["plt.plot([1])", "exit()", "int(input())"])
+def test_a_function_is_called_whatever_the_script_does_around_it(grade, after):
+    exercise = grader.load("polynomial-function")
+    result = grade(f"{after}\n{exercise.solution}\n{after}", exercise)
+    assert (result.verdict, result.score) == ("passed", exercise.max_score)
