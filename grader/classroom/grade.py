@@ -26,6 +26,7 @@ from grader.intake.drafts import Unchosen
 from grader.intake.names import SCRIPT
 from grader.intake.tree import STATE, is_zip, list_files
 from grader.reports import html, uploads
+from grader.reports.highlight import highlighted
 from grader.result import Result
 from grader.submission import Submission
 
@@ -247,7 +248,9 @@ def _standings(
 
         from grader.api import Grader
 
-        html.environment().get_template("student.html")  # while the sandbox is still starting
+        # While the sandbox is still starting, and before each thread would do it for itself.
+        html.environment().get_template("student.html")
+        highlighted("")
         warm = Grader(sandbox=sandbox, jobs=jobs, private=private)
         # The sandbox closes first, which ends the scripts that the threads are waiting for.
         # The spare thread writes pages while the others wait.
