@@ -2,6 +2,7 @@
 
 import json
 from functools import cache, partial
+from random import Random
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 import grader
 from grader.exercise.data import mapped, plain
 from grader.plan.exact import Solver
+from grader.plan.generate.sources import Sources
 from grader.plan.planning import Planner
 from grader.plan.seeds import reseeded
 from grader.values.precision import numbers, tie_margin
@@ -202,3 +204,20 @@ def test_without_a_reference_positive_data_stays_positive(spec, warm):
         cases = warm.prepare(reseeded(exercise, str(seed))).cases
         assert all(np.min(list(plain(case.data).values())) > 0 for case in cases)
         assert cases[-1].data["weights"] != exercise.data["weights"]
+
+
+@pytest.mark.parametrize("name", ["prediction", "intervals"])
+def test_some_set_predicts_beyond_its_column(name):
+    for seed in range(10):
+        exercise = reseeded(replace(grader.load(name), mistakes=()), str(seed))
+        sets = [plain(case.data) for case in Planner(exercise, None).plan().cases]
+        assert any(data["x_new"] > max(data["x"]) for data in sets)
+
+
+def test_without_a_reference_a_point_is_known_by_its_name():
+    exercise = by_solution(grader.load("prediction"))
+    exercise = replace(exercise, data={"rate": "0.05", "x0": "10", **exercise.data})
+    bases, _ = next(Sources(exercise, lambda _: False).with_other_inputs(Random(0)))
+    for data in (plain(next(bases).data) for _ in range(5)):
+        assert data["x_new"] > max(data["x"]) and data["rate"] < 1
+        assert data["x0"] not in (10, max(data["x"]) + 1)

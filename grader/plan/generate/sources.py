@@ -21,6 +21,7 @@ from grader.plan.generate.design import (
 )
 from grader.plan.generate.draw import seen_in, split
 from grader.plan.generate.inward import Inward
+from grader.plan.generate.points import extrapolated, points_in
 from grader.plan.generate.supply import as_text, candidates
 from reference import structure
 from reference.data import Vector, columns_of, exact, exact_data
@@ -58,6 +59,10 @@ class Sources:
         self.free = [name for name in seen.roles.responses if name not in held]
         self.basis = Basis(design_of(self.regression)) if self.regression else None
         self.responses = self._aimable()
+        is_curve = isinstance(options, Nonlinear)
+        design = tuple(dict.fromkeys(seen.roles.partners.values())) if is_curve else ()
+        points = points_in(seen, design or self._design_names())
+        self.points = {name: beside for name, beside in points.items() if name not in held}
 
     def _regression(self, data: Data) -> Regression | None:
         return regression_of(self.problem, data) if self.problem else None
@@ -117,9 +122,14 @@ class Sources:
         if exercise.hidden.ranges.keys().isdisjoint(self.seen.roles.inputs):
             unfair: list[tuple[Difficulty, int, Base]] = []
             for move in moves:
-                yield self._fair(candidates(exercise, rng, move=move), unfair), False
+                supply = (self._extrapolated(d, rng) for d in candidates(exercise, rng, move=move))
+                yield self._fair(supply, unfair), False
             yield (base for *_, base in sorted(unfair)[:6]), False
         yield self._based(candidates(exercise, rng)), True
+
+    def _extrapolated(self, data: Data, rng: Random) -> Data:
+        points = self.points.items()
+        return data | {n: extrapolated(data, self.seen, n, beside, rng) for n, beside in points}
 
     def _fair(
         self, supply: Iterator[Data], unfair: list[tuple[Difficulty, int, Base]]
