@@ -99,6 +99,18 @@ FAMILIES = (
     ),
     Family(
         "unavailable-package",
+        r"ModuleNotFoundError: No module named '([\w.]+)\.(\w+)'",
+        "`{0}` has no module named `{1}`.",
+        "Check its spelling and capitals. Import a function with `from {0} import ...`.",
+    ),
+    Family(
+        "unavailable-package",
+        r"ImportError: cannot import name '(\w+)' from '([\w.]+)'",
+        "`{1}` has nothing named `{0}`.",
+        "Check its spelling and capitals.",
+    ),
+    Family(
+        "unavailable-package",
         r"ModuleNotFoundError: No module named '([^'.]+)",
         "`{0}` is not available in this exercise.",
         "Check its spelling. You can use the standard library and {packages}.",

@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections.abc import Iterator
+from itertools import starmap
 from typing import Literal, NamedTuple
 
 from grader.instrument.survey import Survey
@@ -13,7 +15,7 @@ _ENDS_OR_INSTALLS = r"(sys\.|os\._)?(exit|quit)\(|(?!print\().*\b(pip|install)\b
 
 class Imports(NamedTuple):
     lines: dict[str, int]
-    """The first line that imports each top-level name, or 0 for the student's own modules."""
+    """The first line that imports each name, dotted or not, or 0 for the student's own modules."""
 
 
 def imports(survey: Survey) -> Imports:
@@ -22,20 +24,37 @@ def imports(survey: Survey) -> Imports:
         if isinstance(node, ast.Import):
             names = [alias.name for alias in node.names]
         else:
-            names = [node.module] if node.module and not node.level else []
+            members = node.names if node.module and not node.level else []
+            names = [f"{node.module}.{alias.name}" for alias in members]
         for name in names:
-            lines.setdefault(name.partition(".")[0], survey.line_of(node))
+            while name:
+                lines.setdefault(name, survey.line_of(node))
+                name = name.rpartition(".")[0]
     return Imports(lines)
 
 
 def guard(code: str | bytes, line: int) -> Guard:
     """What the script itself does if the import on this line fails."""
+    return next(filter(None, starmap(_handling, _handlers(code, line))), "")
+
+
+def hides_errors(code: str | bytes, line: int) -> bool:
+    """Whether the script would go on from any error on this line, without looking at it."""
+    return any(
+        (not handler.type or "Exception" in ast.unparse(handler.type))
+        and not any(_passes_on(node, handler) for node in ast.walk(handler))
+        for _, handler in _handlers(code, line)
+    )
+
+
+def _passes_on(node: ast.AST, handler: ast.ExceptHandler) -> bool:
+    return isinstance(node, ast.Raise) or (isinstance(node, ast.Name) and node.id == handler.name)
+
+
+def _handlers(code: str | bytes, line: int) -> Iterator[tuple[ast.Try, ast.ExceptHandler]]:
     for node in ast.walk(ast.parse(code)):
         if isinstance(node, ast.Try) and node.lineno <= line <= (node.body[-1].end_lineno or 0):
-            for handler in node.handlers:
-                if found := _handling(node, handler):
-                    return found
-    return ""
+            yield from ((node, handler) for handler in node.handlers)
 
 
 def _handling(attempt: ast.Try, handler: ast.ExceptHandler) -> Guard:

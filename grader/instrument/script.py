@@ -15,7 +15,7 @@ from grader.instrument.edits import Edits, always
 from grader.instrument.imports import imports
 from grader.instrument.readings import readings
 from grader.instrument.sites import Item, find_sites
-from grader.instrument.survey import Place, Survey
+from grader.instrument.survey import Place, Survey, called
 from grader.instrument.uses import uses
 
 HOOK = "__swap__"
@@ -160,12 +160,30 @@ class Script:
 
 def _parse_cell(line: int, code: str, filename: str) -> ast.Module | Exception:
     try:
-        return ast.increment_lineno(ast.parse(code, filename), line - 1)
+        tree = ast.parse(code, filename)
     except SyntaxError as error:
         error.filename, error.lineno = filename, (error.lineno or 1) + line - 1
         return error
     except UNCOMPILABLE as error:
         return SyntaxError(str(error), (filename, line, 1, ""))
+    if tree.body and isinstance(last := tree.body[-1], ast.Expr) and _is_shown(last, code):
+        shell = ast.Name("__jupyter__", ast.Load())
+        call = ast.Call(ast.Attribute(shell, "show", ast.Load()), [last.value], [])
+        for node in (shell, call.func, call):
+            ast.copy_location(node, last.value)
+        last.value = call
+    return ast.increment_lineno(tree, line - 1)
+
+
+def _is_shown(last: ast.Expr, code: str) -> bool:
+    """Whether a cell's last expression may be an answer. A bare string is a comment."""
+    value = last.value
+    if isinstance(value, ast.Call) and called(value).startswith(("assert", "print")):
+        return False
+    if isinstance(value, ast.Constant) and not isinstance(value.value, int | float):
+        return False
+    after = code.encode().splitlines()[(last.end_lineno or 1) - 1][last.end_col_offset :]
+    return not after.lstrip().startswith(b";")
 
 
 def _compile_cell(tree: ast.Module | Exception, filename: str) -> CodeType | Exception:

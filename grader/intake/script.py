@@ -50,8 +50,9 @@ class EmptyFileError(GraderError):
     """A file with no code in it, which counts as not handed in."""
 
 
-def read_submission(path: Path) -> Submission:
+def read_submission(path: str | Path) -> Submission:
     """The script or notebook at `path`, with the modules that it imports from beside it."""
+    path = Path(path)
 
     def neighbour(name: str) -> bytes | None:
         file = path.parent / name

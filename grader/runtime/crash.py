@@ -7,7 +7,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from grader.runtime.plain import text
-from grader.runtime.wire import Files
+from grader.runtime.wire import Cells, Files
 
 _REFUSALS = (errno.EPERM, errno.EACCES, errno.ENOSYS, errno.ENOTSUP)
 _MOST_CAUSES = 20
@@ -55,6 +55,15 @@ def line_of(files: Files, frame: FrameType) -> bytes:
     return b"".join(source.splitlines()[frame.f_lineno - 1 : frame.f_lineno])
 
 
+def code_at(files: Files, cells: Cells, frame: FrameType) -> tuple[str | bytes, int]:
+    """The student's file or cell that a frame is in, and its line in that."""
+    file, source = files[frame.f_code.co_filename]
+    if file or not cells:
+        return source, frame.f_lineno
+    first, code = max(cell for cell in cells if cell[0] <= frame.f_lineno)
+    return code, frame.f_lineno - first + 1
+
+
 def in_library(frame: FrameType) -> bool:
     return not str(frame.f_globals.get("__name__")).startswith(("importlib", "_frozen_importlib"))
 
@@ -79,7 +88,7 @@ def _refused(error: BaseException, files: Files) -> bool:
     if code.co_filename in files and code.co_code[entry.tb_lasti] == opmap["RAISE_VARARGS"]:
         return False
     if isinstance(error, ModuleNotFoundError):
-        # A library wanted an optional package, as pandas wants tabulate for `to_markdown`.
+        # A library wanted an optional package, as pandas wants xlrd for an old workbook.
         askers = [frame for frame, _ in frames(error) if in_library(frame)]
         return bool(askers) and askers[-1].f_code.co_filename not in files
     no_network = type(error).__name__ == "gaierror"

@@ -19,8 +19,9 @@ from typing import Any, NoReturn
 import numpy
 
 from grader.instrument.script import UNCOMPILABLE, Script
-from grader.runtime import crash, desktop, jupyter, plain, pools, retired, wire
+from grader.runtime import crash, desktop, jupyter, plain, pools, retired, tables, widgets, wire
 from grader.runtime.absent import Importer
+from grader.runtime.displays import Displays
 from grader.runtime.figures import Figures
 from grader.runtime.imports import OwnModules, Unloaded
 from grader.runtime.keyboard import Keyboard
@@ -38,9 +39,11 @@ _write = os.write
 
 class Host:
     def __init__(self, folder: str) -> None:
-        self.path = os.path.join(folder, wire.SCRIPT)
+        self.path = self._name = ""
         self._files: wire.Files = {}
         self._needs = Needs(self._files)
+        self._displays = Displays()
+        self._needs.acts = tables.ACTS | self._displays.acts | widgets.acts(self._displays.display)
         self._paths = Paths(folder)
         self._importer = Importer(self._needs, self._paths)
         self._keyboard = Keyboard(self._files, lambda it: self._stop({"crash": it}))
@@ -64,13 +67,15 @@ class Host:
         """Take a program, then data sets until there are no more."""
         self._reports = self._state.keep_descriptors()
         self._marker, source, cells, modules, probe = wire.receive(orders)
+        self._name = wire.script_name(modules)
+        self.path = os.path.join(self._state.folder, self._name)
         if random := sys.modules.get("numpy.random"):
             random.seed(int.from_bytes(os.urandom(4)))
         swap, call, surroundings = wire.receive(orders)
         script = self._compile(source, cells, modules, probe)
         if script is None:
             return
-        self._importer.cells = cells
+        self._importer.cells = self._keyboard.cells = cells
         names = script.begin(swap)
         self.report({"facts": script.facts})
         gc.freeze()
@@ -78,11 +83,13 @@ class Host:
             self._enter(*surroundings)
             vars(builtins).update(names)
             report = contextvars.copy_context().run(self.run, script, call)
+            displayed = self._displays.end()
             fit = self._state.leave()
             figures = self._figures.end()
             details = {
                 "reached": sorted(script.reached),
                 "absent": list(self._needs.packages),
+                "displayed": displayed,
                 "figures": figures,
                 "spent": not fit,
             }
@@ -99,7 +106,7 @@ class Host:
 
     def _enter(self, has_stdin: bool, data_files: list[str], wants_figures: bool) -> None:
         self._paths.begin(data_files)
-        self._state.enter(has_stdin)
+        self._state.enter(self._name, has_stdin)
         self._keyboard.begin(has_stdin)
         self._figures.begin(wants_figures)
         self._needs.clear()
@@ -113,7 +120,7 @@ class Host:
     def _compile(
         self,
         source: bytes,
-        cells: list[tuple[int, str]],
+        cells: wire.Cells,
         modules: dict[str, bytes],
         probe: dict[str, Any],
     ) -> Script | None:
@@ -138,7 +145,7 @@ class Host:
         return script
 
     def run(self, script: Script, call: Call) -> Report:
-        name = "solution" if call else "__main__"
+        name = self._name.removesuffix(".py") if call else "__main__"
         sys.modules["__main__"] = ModuleType("__main__")
         module = sys.modules[name] = ModuleType(name)
         namespace = vars(module)
@@ -154,7 +161,8 @@ class Host:
             if script.cells is None:
                 exec(script.code, namespace)
             else:
-                for error in jupyter.run_cells(self._figures.ending_each(script.cells), namespace):
+                cells = self._figures.ending_each(script.cells)
+                for error in jupyter.run_cells(cells, namespace, self._displays):
                     failed.append(self._describe(error))
             return _call(namespace, *call) if call else {}
         except SystemExit as stop:
@@ -172,7 +180,7 @@ class Host:
             return {"status": 1, "crash": self._describe(error)}
 
     def _describe(self, error: BaseException) -> dict[str, Any]:
-        self._importer.blame(error)
+        error = self._importer.blame(error)
         described = self._keyboard.blame(error) or crash.describe(error, self._files)
         # The script caught the failure of a download, and now misses what it would have given.
         if self._offline and isinstance(error, NameError | AttributeError | TypeError):

@@ -13,17 +13,19 @@ from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdo
 from types import CodeType, SimpleNamespace
 from typing import Any
 
+from grader.runtime.displays import Displays, Ignored
+
 
 def run_cells(
-    cells: Iterable[CodeType | Exception], namespace: dict[str, Any]
+    cells: Iterable[CodeType | Exception], namespace: dict[str, Any], displays: Displays
 ) -> Iterator[BaseException]:
     """Run each cell in turn, and give the error of each that fails or could not be compiled."""
-    shell = Shell(namespace)
+    shell = Shell(namespace, displays)
     # Not a builtin, or libraries would find it and expect the whole of IPython.
     namespace["get_ipython"] = lambda: shell
     vars(builtins).update(
         __jupyter__=shell,
-        display=shell.ignore,
+        display=displays.display,
         # Python's own would close standard input, which later cells may read.
         exit=sys.exit,
         quit=sys.exit,
@@ -44,20 +46,9 @@ def run_cells(
                 ):
                     raise
                 yield error
+            displays.end_cell()
             with suppress(Exception):  # closed, or an object of the notebook's own
                 sys.stdout.flush()
-
-
-class Ignored:
-    """Any part of IPython that only sets up the notebook or shows something in it."""
-
-    def __call__(self, *_: object, **__: object) -> "Ignored":
-        return self
-
-    def __getattr__(self, name: str) -> "Ignored":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
 
 
 class Captured:
@@ -93,8 +84,9 @@ class Shell:
     )
     """What `%timeit -o` gives. Nothing is timed, since no grade may depend on it."""
 
-    def __init__(self, namespace: dict[str, Any]) -> None:
+    def __init__(self, namespace: dict[str, Any], displays: Displays) -> None:
         self.user_ns = namespace
+        self._displays = displays
         self.notebook = ExitStack()
         """What to undo when the last cell has run."""
         self._cell = ExitStack()
@@ -117,6 +109,12 @@ class Shell:
                     self._runner = self.notebook.enter_context(asyncio.Runner())
                 self._runner.get_loop().run_until_complete(waiting)
 
+    def show(self, value: object) -> None:
+        """A cell's last expression. A `_` that the notebook has set itself hides this one."""
+        if value is not None and self._running:
+            vars(builtins)["_"] = value
+            self._displays.display(value)
+
     def folder(self) -> str:
         return os.getcwd()
 
@@ -125,8 +123,9 @@ class Shell:
         return [self.folder() if command.strip() == "pwd" else ""]
 
     def capture(self, arguments: str) -> None:
-        """Swallow what the rest of this cell prints."""
+        """Swallow what the rest of this cell prints and displays."""
         captured, words = Captured(), arguments.split()
+        self._displays.captured = "--no-display" not in words
         if "--no-stdout" not in words:
             self._cell.enter_context(redirect_stdout(captured.streams["stdout"]))
         if "--no-stderr" not in words:

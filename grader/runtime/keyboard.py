@@ -8,8 +8,9 @@ from opcode import opmap
 from types import FrameType
 from typing import Any, NoReturn
 
-from grader.runtime.crash import line_of, message
-from grader.runtime.wire import Files
+from grader.instrument.imports import hides_errors
+from grader.runtime.crash import code_at, line_of, message
+from grader.runtime.wire import Cells, Files
 
 _MOST_PAUSES = 20_000
 _MOST_BLANK_ANSWERS = 20
@@ -32,6 +33,7 @@ class _Enter(str):
 
 class Keyboard:
     def __init__(self, files: Files, give_up: Callable[[dict[str, Any]], NoReturn]) -> None:
+        self.cells: Cells = []
         self._files = files
         self._give_up = give_up
         self.begin(has_input=False)
@@ -61,6 +63,11 @@ class Keyboard:
             self._answered = crash
             _show(prompt)
             return _Enter()
+        elif self._has_input and self._within("ends", 1) and not (expected or self._caught(caller)):
+            # A person ends their input with a blank line.
+            self._answered = crash
+            _show(prompt)
+            return ""
         if not self._within("refusals", _MOST_REFUSALS):
             self._give_up(crash)  # It catches every error, and would ask for ever.
         sys.stdout.write(prompt)
@@ -69,7 +76,17 @@ class Keyboard:
     def blame(self, error: BaseException) -> dict[str, Any]:
         """The crash to report instead, if this one came of an answer that was left blank."""
         evaluated = isinstance(error, SyntaxError) and not (error.text or "").strip()
-        return self._answered if evaluated or "''" in message(error) else {}
+        return self._answered if evaluated or re.search("''|got [01]\\)", message(error)) else {}
+
+    def _caught(self, frame: FrameType | None) -> bool:
+        """Whether the script reads until any error at all stops it."""
+        while frame:
+            if frame.f_code.co_filename in self._files and hides_errors(
+                *code_at(self._files, self.cells, frame)
+            ):
+                return True
+            frame = frame.f_back
+        return False
 
     def _within(self, kind: str, most: int) -> bool:
         self._counts[kind] += 1

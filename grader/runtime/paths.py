@@ -7,14 +7,19 @@ import builtins
 import errno
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy
 
+_T = TypeVar("_T")
+
 _NOT_HERE = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR)
+_COPY = re.compile(r"^copy of |(?: ?\(\d\d?\)|-\d\d?|(?: -)? copy(?: \d\d?)?)+(?=\.\w+$)|\.\d\d?$")
+"""What a browser, Colab, Drive, a file manager or wget adds to the name of a second copy."""
 _open, _stat = io.open, os.stat
 
 
@@ -66,7 +71,7 @@ class Paths:
     def inside(self, path: Any) -> str:
         """Where to write so that the file is in the script's folder, and is found again."""
         full = _full(path)
-        if not self._own(full) or not _exists(os.path.dirname(full)):
+        if not self.is_own(full) or not _exists(os.path.dirname(full)):
             target = self._target(full)
             if target and _exists(os.path.dirname(target)):
                 return target
@@ -90,7 +95,7 @@ class Paths:
     def _rename(self, original: Callable[..., Any], src: Any, dst: Any, **kwargs: Any) -> Any:
         if kwargs or not _is_path(dst) or not _exists(source := self._made(src)):
             return original(src, dst, **kwargs)
-        if not self._own(_full(source)):
+        if not self.is_own(_full(source)):
             return original(src, dst)
         return self._creating(partial(original, source), dst)
 
@@ -149,11 +154,11 @@ class Paths:
             return path
         if (made := self._made(path)) is not path or not _is_path(path):
             return made
-        data = self._data.get(_base(text := os.fspath(path)).lower())
+        data = _named(self._data, text := os.fspath(path))
         if not data or "://" in text:
             return path
         full = _full(path)
-        if _exists(path) and (self._own(full) or full.startswith(self._libraries)):
+        if _exists(path) and (self.is_own(full) or full.startswith(self._libraries)):
             return path
         return data
 
@@ -161,7 +166,7 @@ class Paths:
         if not self._moved or not _is_path(path):
             return path
         full = _full(path)
-        if _exists(path) and (self._own(full) or full.startswith(self._libraries)):
+        if _exists(path) and (self.is_own(full) or full.startswith(self._libraries)):
             return path
         target = self._target(full)
         if target == self._folder and _exists(path):
@@ -174,13 +179,16 @@ class Paths:
                 return os.path.normpath(f"{self._moved[foreign]}/{full[len(foreign) :]}")
         return None
 
-    def _own(self, full: str) -> bool:
+    def is_own(self, full: str) -> bool:
         return (full + os.sep).startswith(self._folder + os.sep)
 
 
 class _Uploaded(dict[str, bytes]):
     def __missing__(self, name: str) -> bytes:
-        return {key.lower(): value for key, value in self.items()}[_base(name).lower()]
+        content = _named({key.lower(): value for key, value in self.items()}, name)
+        if content is None:
+            raise KeyError(name)
+        return content
 
 
 class _Entries:
@@ -202,6 +210,12 @@ class _Entries:
         pass
 
     __exit__ = close
+
+
+def _named(by_name: dict[str, _T], path: str) -> _T | None:
+    """The entry for a data file, or for the one that it is a renamed copy of."""
+    name = _base(path).lower()
+    return by_name.get(name if name in by_name else _COPY.sub("", name))
 
 
 def _like(original: Any, replacement: Any) -> Any:

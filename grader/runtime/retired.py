@@ -1,5 +1,6 @@
 """Names that the libraries have dropped, and that students' older versions still have."""
 
+import builtins
 import errno
 import math
 import sys
@@ -8,9 +9,10 @@ from typing import Any
 
 import numpy
 
+from grader.runtime import tables
 from grader.runtime.patches import Patch, around
 
-NUMPY_STAR: dict[str, Any] = {
+_NUMPY_STAR: dict[str, Any] = {
     "mat": numpy.asmatrix,
     "float_": numpy.float64,
     "NaN": math.nan,
@@ -20,12 +22,13 @@ NUMPY_STAR: dict[str, Any] = {
     "infty": math.inf,
     "round_": numpy.round,
     "row_stack": numpy.vstack,
+    "msort": lambda values: numpy.sort(values, axis=0),
     "trapz": numpy.trapezoid,
     "asfarray": lambda values, dtype=float: numpy.asarray(values, dtype),
     "asscalar": lambda array: array.item(),
 }
 """Those that `from numpy import *` gave."""
-_NUMPY = NUMPY_STAR | {
+_NUMPY = _NUMPY_STAR | {
     "float": float,
     "int": int,
     "object": object,
@@ -33,7 +36,33 @@ _NUMPY = NUMPY_STAR | {
     "complex": complex,
     "math": math,
     "product": numpy.prod,
+    "RankWarning": numpy.exceptions.RankWarning,
+    "VisibleDeprecationWarning": numpy.exceptions.VisibleDeprecationWarning,
 }
+
+
+_RANDOM = ("rand", "randn")
+
+
+def starred(module: str) -> dict[str, Any]:
+    """What `from module import *` once gave as well. Python's own `sum` and `max` are kept."""
+    if module != "scipy":
+        return _NUMPY_STAR if module in ("numpy", "pylab") else {}
+    names = (vars(numpy).keys() & numpy.__all__) - vars(builtins).keys()
+    return _NUMPY_STAR | {name: _from_numpy(name) for name in (*names, *_RANDOM)}
+
+
+def _from_numpy(name: str) -> Any:
+    return getattr(numpy.random if name in _RANDOM else numpy, name)
+
+
+def _scipy(module: Any) -> None:
+    @around(module, "__getattr__")
+    def _(original: Callable[[str], Any], name: str) -> Any:
+        is_numpys = name in numpy.__all__ or name in _NUMPY_STAR or name in _RANDOM
+        if is_numpys and name not in module.__all__ and not name.startswith("_"):
+            return _from_numpy(name)
+        return original(name)
 
 
 def _numpy(module: Any) -> None:
@@ -56,6 +85,7 @@ def _pandas(module: Any) -> None:
     around(module, "read_table")(read)
     module.DataFrame.append = append
     module.DataFrame.applymap = module.DataFrame.map
+    tables.adapt_pandas(module)
 
 
 def _metrics(module: Any) -> None:
@@ -100,6 +130,8 @@ def matplotlib(pyplot: Any) -> None:
 PATCHES: dict[str, Patch] = {
     "numpy": _numpy,
     "pandas": _pandas,
+    "scipy": _scipy,
+    "scipy.linalg": lambda module: setattr(module, "pinv2", module.pinv),
     "sklearn.datasets": _datasets,
     "sklearn.linear_model": _linear_model,
     "sklearn.metrics": _metrics,

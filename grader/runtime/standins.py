@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Iterator
 from opcode import opmap
 from types import FrameType, FunctionType
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy
 
@@ -42,6 +42,19 @@ _STEPS_IN_A_GUESS = 100
 _MOST_ZIPPED = 100
 
 
+Act = Callable[..., Any]
+"""Does what a call to a package would. It is given a new stand-in, then the arguments."""
+
+
+class Lack(NamedTuple):
+    """A submodule or a name that an installed library does not have."""
+
+    error: ImportError
+    """What its import raised."""
+    is_slip: bool
+    """Whether it is a near miss of a real name, which no other version would have either."""
+
+
 class Needs:
     """What the stand-ins of one run have been asked for."""
 
@@ -50,6 +63,22 @@ class Needs:
         self.packages: dict[str, None] = {}
         """Those that a value was needed from, in order."""
         self.steps = 0
+        self.acts: dict[str, Act] = {}
+        """By the package and the name that is called, such as `rich.Table`."""
+        self.lacks: dict[str, Lack] = {}
+        """By dotted name."""
+
+    def note(self, path: str) -> ImportError:
+        """A value is needed from this path. Returns the error that its import would have raised."""
+        for name, lack in self.lacks.items():
+            if f"{path}.".startswith(f"{name}."):
+                if lack.is_slip:
+                    raise lack.error
+                self.packages[name] = None
+                return lack.error
+        package = path.partition(".")[0]
+        self.packages[package] = None
+        return ModuleNotFoundError(f"No module named {package!r}", name=package)
 
     def clear(self) -> None:
         self.packages.clear()
@@ -62,6 +91,8 @@ class StandIn:
     """How it was reached, such as `torch.cuda.is_available`."""
     _items: Any = None
     """What it wraps, if it is a progress bar."""
+    _text: Callable[[], str] | None = None
+    """Gives what it shows, if it is a table or marked-up text."""
 
     def __init__(self, *_: object, **__: object) -> None:
         """Takes whatever a student's subclass passes on."""
@@ -91,6 +122,8 @@ class StandIn:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         package, name = package_of(self), self._path.rpartition(".")[2]
         _step(self, package not in _PROGRESS_BARS)
+        if act := self._needs.acts.get(f"{package}.{name}"):
+            return act(stand_in(self._needs, self._path), *args, **kwargs)
         first = args[0] if args else kwargs.get("iterable", kwargs.get("sequence"))
         if isinstance(first, FunctionType | type):
             if name == "vectorize":
@@ -136,8 +169,10 @@ class StandIn:
         return False
 
     def __str__(self) -> str:
+        if self._text:
+            return self._text()
         if package_of(self) not in _COLOURS:
-            self._needs.packages[package_of(self)] = None
+            self._needs.note(self._path)
         return ""
 
     def __repr__(self) -> str:
@@ -182,9 +217,7 @@ def package_of(value: StandIn) -> str:
 
 
 def refuse(value: StandIn, *_: object, **__: object) -> NoReturn:
-    package = package_of(value)
-    value._needs.packages[package] = None
-    raise ModuleNotFoundError(f"No module named {package!r}", name=package)
+    raise value._needs.note(value._path)
 
 
 def _derived(value: StandIn, *_: object) -> StandIn:
@@ -204,7 +237,7 @@ def _guess(value: StandIn) -> None:
     """Go on as if it were false or empty, if that cannot change a number."""
     if package_of(value) not in SHOWING:
         refuse(value)
-    value._needs.packages[package_of(value)] = None  # The answer may be in what is skipped.
+    value._needs.note(value._path)  # The answer may be in what is skipped.
     _step(value, _STEPS_IN_A_GUESS)
 
 
@@ -230,9 +263,12 @@ def _print_first(text: object = "", *_: object, **options: Any) -> None:
 
 
 def _print_plainly(*values: object, **options: Any) -> None:
+    _print(*(without_markup(v) if isinstance(v, str) else v for v in values), **options)
+
+
+def without_markup(text: str) -> str:
     """Leave out rich's markup, such as `[bold red]`."""
-    markup = re.compile(r"\[(?:/|/?[a-z#][a-z0-9#_ ]*)\]")
-    _print(*(markup.sub("", v) if isinstance(v, str) else v for v in values), **options)
+    return re.sub(r"\[(?:/|/?[a-z#][a-z0-9#_ ]*)\]", "", text)
 
 
 def _add_progress_methods(pandas: Any) -> None:

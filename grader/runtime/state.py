@@ -12,7 +12,7 @@ import warnings
 import weakref
 from typing import Any
 
-from grader.runtime.wire import SCRIPT, STDIN
+from grader.runtime.wire import STDIN
 
 _THREAD_STACK = 4 * 2**20
 
@@ -38,13 +38,14 @@ class State:
         self._threads = _thread._count()
         self._descriptors: list[int] = []
         self._streams: list[Any] = []
+        self._script = ""
 
     def keep_descriptors(self) -> int:
         """Copy the standard descriptors, which a script may close. Returns standard output's."""
         self._descriptors = [os.dup(0), os.dup(1), os.dup(2)]
         return self._descriptors[1]
 
-    def enter(self, has_stdin: bool) -> None:
+    def enter(self, script: str, has_stdin: bool) -> None:
         # Not sooner: the keeper imports modules too, and must never find one of a student's.
         os.chdir(self.folder)
         sys.path = [self.folder, *self._path]
@@ -61,7 +62,7 @@ class State:
         ]
         sys.stdin, sys.stdout, sys.stderr = self._streams
         sys.__stdin__, sys.__stdout__, sys.__stderr__ = self._streams  # type: ignore[misc]
-        sys.argv = [SCRIPT]
+        sys.argv, self._script = [script], script
 
     def leave(self) -> bool:
         """Do as Python does on exit. Returns whether the process is fit for another run."""
@@ -71,7 +72,7 @@ class State:
         atexit._run_exitfuncs()
         self._flush()
         sys.modules.pop("__main__", None)
-        sys.modules.pop("solution", None)
+        sys.modules.pop(self._script.removesuffix(".py"), None)
         gc.collect()
         self._flush()
         return not threaded

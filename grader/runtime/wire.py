@@ -6,8 +6,10 @@ from typing import Any
 
 Files = dict[str, tuple[str, bytes]]
 """The student's files by full path: the name for `Crash.file`, and the source."""
+Cells = list[tuple[int, str]]
+"""Each cell of a notebook: its first line in the source, and its code."""
 
-SCRIPT = "solution.py"
+SCRIPT, SCRIPT_IF_TAKEN = "solution.py", "_solution.py"
 STDIN = ".stdin"
 """The file in the script's folder that holds its standard input, when it has any."""
 
@@ -18,6 +20,7 @@ NEW_KEEPER, LOAD = b"k", b"l"
 """What a fork server can be asked."""
 
 MOST_FIGURES = 8
+MOST_DISPLAYED = 32_000
 MOST_FILES_OPEN = 128
 
 BROKER_FD, ORDERS_FD = 3, 4
@@ -40,6 +43,11 @@ COMMON_IMPORTS = {
 
 PID_PLACEHOLDER = 0x7E57AB1E
 """Stands for the child's own process id in the compiled filter."""
+
+
+def script_name(modules: dict[str, bytes]) -> str:
+    """The script's name in its folder. A student's own module keeps the name that it has."""
+    return SCRIPT_IF_TAKEN if SCRIPT in modules else SCRIPT
 
 
 def pack(order: Any) -> bytes:

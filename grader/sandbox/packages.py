@@ -74,6 +74,10 @@ def imported_words(program: Program) -> set[str]:
     return set(re.findall(r"\w+", " ".join(lines)))
 
 
+def all_words(program: Program) -> set[str]:
+    return set(re.findall(r"\w+", _text(program)))
+
+
 def modules_of(heavy: frozenset[str]) -> list[str]:
     return [module for name in HEAVY if name in heavy for module in HEAVY[name].split()]
 

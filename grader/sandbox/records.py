@@ -68,7 +68,7 @@ class Absent(Struct, frozen=True):
     """A package that a script needed a value from, and that was not there."""
 
     module: str
-    """As it is imported, such as `sklearn`."""
+    """As it is imported, such as `sklearn`. A part that a library lacks has a dotted name."""
     why: Literal["not-installed", "unlisted", "unknown"]
     """It is promised but this machine lacks it, the exercise leaves it out, or neither."""
     distribution: str = ""

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from grader.runtime import plain, wire
 from grader.runtime.libraries import SCIENCE
 from grader.sandbox.machine import Lost
-from grader.sandbox.packages import Libraries, imported_words
+from grader.sandbox.packages import Libraries, all_words, imported_words
 from grader.sandbox.records import Absent, Crash, Input, Limit, Limits, Program, Run
 
 _MOST_FAILED_CELLS = 50
@@ -45,6 +45,7 @@ class _Report(Struct, frozen=True, forbid_unknown_fields=True):
     line: int | None = None
     outer_line: int | None = None
     returned: Any = None
+    displayed: str = ""
     spent: bool = False
     failed_cells: tuple[Crash, ...] = ()
     reached: tuple[int, ...] = ()
@@ -84,7 +85,8 @@ class Transcript:
         """What the folder must hold for this data set."""
         texts = data.files | {wire.STDIN: data.stdin} if data.stdin else data.files
         encoded = {name: text.encode() for name, text in texts.items()}
-        return self._program.modules | encoded | {wire.SCRIPT: self._program.source}
+        modules = self._program.modules
+        return modules | encoded | {wire.script_name(modules): self._program.source}
 
     def order(self, data: Input) -> bytes:
         order = wire.pack(
@@ -158,17 +160,21 @@ class Transcript:
             figures=_pictures(report.png),
             seconds=round(report.seconds, 1),
             returned=plain.plain(report.returned),
+            displayed=self._without_folder(plain.text(report.displayed, wire.MOST_DISPLAYED)),
             failed_cells=tuple(map(self._bounded, report.failed_cells[:_MOST_FAILED_CELLS])),
             reached=report.reached,
         )
 
     def _absent(self, modules: tuple[str, ...]) -> tuple[Absent, ...]:
         """Only a name in the source can be reported, or that of a usual library."""
-        named = imported_words(self._program) | SCIENCE.keys() if modules else set()
+        if not modules:
+            return ()
+        named, words = imported_words(self._program) | SCIENCE.keys(), all_words(self._program)
         return tuple(
             self._libraries.absent(module)
             for module in dict.fromkeys(modules[:_MOST_ABSENT])
-            if module in named and len(module) <= 100 and not self._libraries.has(module)
+            if module.partition(".")[0] in named and words.issuperset(module.split(".")[1:])
+            if len(module) <= 100 and not self._libraries.has(module)
         )
 
     def _garbled(self) -> Run:

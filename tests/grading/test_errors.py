@@ -28,6 +28,8 @@ FAMILIES = [
     ("pasted-character", "z\u00a0= 1", "U+00A0"),
     ("missing-import", "math.sqrt(2)", "import math"),
     ("unavailable-package", "import pandsa", "`pandsa`"),
+    ("unavailable-package", "import numpy.linag as a; print(a.det(A))", "no module named `linag`"),
+    ("unavailable-package", "from numpy import meen; print(meen(y))", "nothing named `meen`"),
     ("undefined-name", "print(a)", "Did you mean `A`?"),
     ("unclosed-bracket", "print((1)", ""),
     ("unclosed-quote", "print('a)", ""),

@@ -80,6 +80,11 @@ def test_a_file_beside_the_notebook_can_be_run(warm, fit_a_line):
     assert warm.grade(fit_a_line, submission).verdict == "passed"
 
 
+def test_a_written_module_may_be_named_solution(warm, fit_a_line):
+    work = read(saved(f"%%writefile solution.py\n{SOLUTION}", "from solution import *"))
+    assert warm.grade(fit_a_line, work).verdict == "passed"
+
+
 def test_a_magic_does_not_hide_a_typed_answer(warm, fit_a_line):
     typed = "%%time\nprint('beta0=1.3, beta1=1.8')\nprint('R^2: 0.9')"
     assert warm.grade(fit_a_line, read(saved(typed))).score == 0

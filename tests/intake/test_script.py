@@ -21,6 +21,7 @@ def test_a_script_is_passed_on_as_saved(tmp_path):
     submission = read_submission(path)
     assert (submission.student, submission.file) == ("ada", "ada.py")
     assert submission.source == path.read_bytes()
+    assert read_submission(str(path)) == submission
 
 
 def test_only_imported_neighbours_come_along(tmp_path):

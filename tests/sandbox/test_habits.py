@@ -172,7 +172,7 @@ def test_pools_work(either, name):
         ("import pandas\ntry: table = pandas.read_csv(url)\nexcept OSError: pass\ntable", True),
         ("import subprocess; subprocess.run(['true'])", True),
         ("open(marker)", True),
-        ("import pandas; pandas.DataFrame([1]).to_markdown()", True),
+        ("import pandas; pandas.DataFrame([1]).to_hdf('a', key='b')", True),
         ("raise PermissionError(13, 'Permission denied')", False),
         ("import importlib; importlib.import_module('numpi')", False),
         ("import numpy; numpy.loadtxt('nothing.txt')", False),
@@ -184,3 +184,50 @@ def test_a_refusal_is_told_from_a_mistake(confined, tmp_path, source, refused):
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/points.csv"
         run = confined.run(f"url, marker = {url!r}, '{marker}'\n{source}", data("1"))
     assert run.crash.refused == refused
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "/content/flats (1).csv",
+        "Flats(2) (1).csv",
+        "flats-2.csv",
+        "Copy of flats.csv",
+        "flats.csv.1",
+    ],
+)
+def test_a_renamed_copy_is_the_data_file(sandboxed, name):
+    data = Input(files={"flats.csv": "7", "flats-3.csv": "8"})
+    run = sandboxed.run(f"print(open({name!r}).read(), open('flats-3.csv').read())", data)
+    assert run.stdout == "7 8\n"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while line := input(): rows.append(float(line))",
+        "while parts := input().split():\n try: rows.append(float(parts[0]))\n except: pass",
+        "try: rows = list(iter(input, ''))\nexcept Exception as error: print(error)",
+        "try:\n while True: rows.append(input())\nexcept EOFError: pass",
+        "while True:\n try: line = input()\n except: break\n rows.append(float(line))",
+    ],
+)
+def test_given_input_ends_as_the_script_expects(sandboxed, loop):
+    run = sandboxed.run(f"rows = []\n{loop}\nprint(len(rows))", Input(stdin="1\n2\n"))
+    assert (run.crash, run.stdout) == (None, "2\n")
+
+
+@pytest.mark.parametrize("read", ["float(input())", "a, b = input().split()", "[input(), input()]"])
+def test_reading_past_the_given_input_is_an_error(sandboxed, read):
+    run = sandboxed.run(f"float(input())\n{read}", Input(stdin="1\n"))
+    assert (run.crash.type, run.crash.line) == ("EOFError", 2)
+
+
+def test_an_own_module_may_be_named_solution(either):
+    source = "from solution import *\ndef f(): return three\nprint(three)"
+    modules = {"solution.py": b"three = 3"}
+    with either.session(source, modules=modules) as session:
+        assert session.first.stdout == "3\n"
+        assert session.run([Input(call=("f", []))])[0].returned == 3
+    run = either.run("import solution\nwhile solution: pass", modules=modules, cpu=0.2)
+    assert (run.limit, run.line) == ("cpu", 2)

@@ -157,7 +157,7 @@ def test_an_unrelated_crash_is_the_scripts_own(sandboxed):
 
 @pytest.mark.parametrize(
     "name",
-    ["numpi", "Numpy", "nunpy", "np", "matplotlb", "maths", "panda", "numpy.linag", "grader"],
+    ["numpi", "Numpy", "nunpy", "np", "matplotlb", "maths", "panda", "math.sqrt", "grader"],
 )
 def test_a_slip_is_still_an_error(sandboxed, name):
     run = sandboxed.run(f"import {name}")
@@ -181,3 +181,105 @@ def test_cannot_name_what_is_not_in_its_source(sandboxed):
         sys._getframe(1).f_locals["self"].report({"absent": ["hidden" + str(47), "scipy"]})
     """)
     assert (run.status, run.absent) == (0, ())
+
+
+LACKING = {
+    "from sklearn.datasets.samples_generator import it": "sklearn.datasets.samples_generator",
+    "import numpy.oldnumeric as it": "numpy.oldnumeric",
+    "from numpy import (\n  ones,\n  safe_eval as it,\n)": "numpy.safe_eval",
+    "from time import clock as it": "time.clock",
+}
+SLIPS = {
+    "from sklearn.linear_models import it": "No module named 'sklearn.linear_models'",
+    "import numpy.linag as it": "No module named 'numpy.linag'",
+    "from numpy import polyFit as it": "cannot import name 'polyFit' from 'numpy'",
+}
+
+
+@pytest.mark.parametrize("line", [*LACKING, *SLIPS])
+def test_a_part_that_a_library_lacks_costs_nothing_unless_needed(sandboxed, line):
+    with sandboxed.session(f"{line}\nprint(3)") as session:
+        for run in (session.first, *session.run([Input()])):
+            assert (run.crash, run.stdout, run.absent) == (None, "3\n", ())
+
+
+@pytest.mark.parametrize("line", LACKING)
+def test_a_needed_part_is_named(sandboxed, line):
+    assert sandboxed.run(f"{line}\nprint(it())").absent == (Absent(LACKING[line], "unknown"),)
+
+
+@pytest.mark.parametrize("use", ["print(it())", "float(it())", "import json; json.dumps(it())"])
+@pytest.mark.parametrize("line", SLIPS)
+def test_a_needed_near_miss_is_an_error_at_its_import(sandboxed, line, use):
+    run = sandboxed.run(f"{line}\n{use}")
+    assert (run.crash.message, run.crash.line) == (SLIPS[line], 1)
+    assert not (run.crash.refused or run.absent)
+
+
+def test_a_lacking_name_is_an_error_in_an_own_module_or_under_a_fallback(sandboxed):
+    run = sandboxed.run("from mine import fit", modules={"mine.py": b""})
+    assert run.crash.type == "ImportError"
+    source = (
+        "try:\n from math import cube\nexcept ImportError:\n def cube(): return 3\nprint(cube())"
+    )
+    assert sandboxed.run(source).stdout == "3\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from scipy import array, linalg\nprint(array([3])[0], linalg.__name__)",
+        "import scipy\nprint(len(scipy.linspace(0, 1, 3)), scipy.linalg.__name__)",
+        "from scipy import *\nprint(max(len(randn(2)), ones(3).size), linalg.__name__)",
+    ],
+)
+def test_scipy_still_gives_numpys_names(sandboxed, source):
+    assert sandboxed.run(source).stdout == "3 scipy.linalg\n"
+
+
+TABLES = {
+    "rows": "from tabulate import tabulate\nprint(tabulate([['a', 1.25]], ['name', 'value']))",
+    "columns": """
+        import tabulate
+        print(tabulate.tabulate({"name": ["a"], "value": [1.2512]}, "keys", floatfmt=".2f"))
+    """,
+    "records": "from tabulate import *\nprint(tabulate([dict(name='a', value=1.25)], 'keys'))",
+    "a frame": """
+        import pandas, tabulate
+        frame = pandas.DataFrame({"name": ["a"], "value": [1.25]})
+        print(tabulate.tabulate(frame, headers="keys", showindex=False))
+    """,
+    "markdown": """
+        import pandas
+        frame = pandas.DataFrame({"name": ["a"], "value": [1.2512]})
+        print(frame.to_markdown(index=False, floatfmt=".2f"))
+    """,
+    "prettytable": """
+        from prettytable import PrettyTable
+        table = PrettyTable()
+        table.field_names = ["name", "value"]
+        table.add_row(["a", 1.2512]); table.align["name"] = "l"; table.float_format = ".2"
+        print(table)
+    """,
+    "prettytable by columns": """
+        import prettytable
+        table = prettytable.PrettyTable()
+        table.add_column("name", ["a"]); table.add_column("value", [1.25])
+        print(table.get_string())
+    """,
+    "rich": """
+        from rich.console import Console
+        from rich.panel import Panel
+        from rich.table import Table
+        table = Table("name", title="Fit")
+        table.add_column("value", style="cyan"); table.add_row("[bold]a[/]", "1.25")
+        Console().print(Panel(table))
+    """,
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_is_printed_as_plain_rows(sandboxed, name):
+    run = sandboxed.run(TABLES[name])
+    assert (run.crash, run.absent) == (None, ())
+    assert list(map(str.split, run.stdout.splitlines())) == [["name", "value"], ["a", "1.25"]]

@@ -11,6 +11,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from grader.runtime import wire
 from grader.sandbox.linux import slots
 from grader.sandbox.linux.broker import Broker
 from grader.sandbox.linux.meter import TICK, Meter, set_limits
@@ -196,8 +197,9 @@ class Child:
                 dump += data
         self._drain(self._channels.stdout)
         # Each thread's innermost frame comes first, and the main thread comes last.
-        lines = re.findall(rb'/work/solution\.py", line (\d{1,9})', dump) or [0]
-        outer = re.findall(rb'/work/solution\.py", line (\d{1,9}) in <module>', dump) or [0]
+        script = re.escape(wire.script_name(self._program.modules).encode())
+        lines = re.findall(rb'/work/%b", line (\d{1,9})' % script, dump) or [0]
+        outer = re.findall(rb'/work/%b", line (\d{1,9}) in <module>' % script, dump) or [0]
         line = self.transcript.line
         return Run(limit=limit, line=line(int(lines[0])), outer_line=line(int(outer[-1])))
 
