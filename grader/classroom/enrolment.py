@@ -42,6 +42,9 @@ class Work(Struct, frozen=True):
     days_late: int
     rulings: dict[str, Ruling]
 
+    def has_set_score(self, exercise: str) -> bool:
+        return exercise in self.rulings and self.rulings[exercise].override.score is not None
+
 
 class Enrolment(Struct, frozen=True):
     platform: Platform

@@ -1,37 +1,28 @@
 """Grade a class into an output folder, running only what is not graded there already."""
 
 import os
-import threading
-from collections.abc import Callable, Sequence
-from hashlib import sha256
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from grader.class_result import Alike, ClassResult, Move, Standing, Student
-from grader.classroom import history, secret, totals
+from grader.classroom import history, notices, secret
 from grader.classroom.assignment import Assignment, load_assignment
 from grader.classroom.decisions import BLANK
 from grader.classroom.enrolment import Enrolment, Work, enrol
-from grader.classroom.output import Output, output_folder
-from grader.classroom.people import page_names
-from grader.classroom.publish import publish, stage_page
+from grader.classroom.output import output_folder
+from grader.classroom.publish import publish
 from grader.classroom.similarity import alike
-from grader.errors import GraderError
-from grader.exercise.record import Exercise
+from grader.classroom.standings import Progress, grade_works
+from grader.errors import GraderError, SpecError
 from grader.files import write_atomically
 from grader.intake.choose import Chosen
 from grader.intake.drafts import Unchosen
 from grader.intake.names import SCRIPT
 from grader.intake.tree import STATE, is_zip, list_files
-from grader.reports import html, uploads
-from grader.reports.highlight import highlighted
 from grader.result import Result
-from grader.submission import Submission
-
-Progress = Callable[[int, int], None]
-"""Told how many students are done, and out of how many that need grading."""
 
 UNCONFINED = "The sandbox was off, so these scripts ran with full access to the machine."
 SEEDS_LOST = f"{history.FILE} was damaged, so the hidden data now grows from your own secret."
@@ -107,9 +98,10 @@ def grade_class(
         seeds = secret.seeds_for(assignment, before.seeds)
         private = [submissions.resolve(), out.resolve(), secret.folder()]
         seeded = secret.seeded(assignment, seeds)
-        standings, reused = _standings(
+        standings, reused = grade_works(
             seeded, enrolment.works, output, private, jobs, sandbox, regrade, progress
         )
+        _check_same_data(assignment, enrolment.works, standings)
         graded = _class_result(assignment, enrolment, standings, before, sandbox)
         moves = history.moves(before, graded.results)
         # Students get the folder that is made for one of them, or by CI.
@@ -123,6 +115,26 @@ def grade_class(
     return Graded(graded, reused, moves, tuple(kept))
 
 
+def _check_same_data(
+    assignment: Assignment, works: Sequence[Work], standings: Sequence[Standing]
+) -> None:
+    """Refuse to fail a class that was handed other data than the spec now has."""
+    for at, exercise in enumerate(part.exercise for part in assignment.parts):
+        ran = [
+            standing.results[at]
+            for work, standing in zip(works, standings, strict=True)
+            if isinstance(work.choices[at], Chosen) and not work.has_set_score(exercise.id)
+        ]
+        changed = sum("changed-data" in result.diagnoses for result in ran)
+        if changed > max(1, len(ran) / 2) and all(r.verdict != "passed" for r in ran):
+            message = (
+                f"{changed} of {len(ran)} scripts are right for other data, and none for this. "
+                "Put back the `data` and `per_student` that the handouts were made from or, if "
+                "the students did change the data, set their scores with --overrides."
+            )
+            raise SpecError(exercise.problem("data", message))
+
+
 def _class_result(
     assignment: Assignment,
     enrolment: Enrolment,
@@ -132,19 +144,13 @@ def _class_result(
 ) -> ClassResult:
     roster = enrolment.roster
     sheet = roster.sheet if roster else None
-    notices = [*([] if sandbox else [UNCONFINED]), *enrolment.notices]
-    if before.damaged:
-        notices.append(SEEDS_LOST)
-    if outdated := history.outdated_scores(before, assignment, enrolment.works):
-        notices.append(
-            f"Your score still stands for {', '.join(outdated)}, whose work has changed since you "
-            "set it. Remove the override to grade the new work, or edit it to confirm it."
-        )
-    if enrolment.platform == "Canvas" and (divided := uploads.divided_groups(standings)):
-        notices.append(
-            f"Left out of canvas.csv, since Canvas gives a whole group one grade and their totals "
-            f"differ: {', '.join(divided)}. Name the group in the override, or enter them by hand."
-        )
+    outdated = history.outdated_scores(before, assignment, enrolment.works)
+    remarks = (
+        *([] if sandbox else [UNCONFINED]),
+        *enrolment.notices,
+        *([SEEDS_LOST] if before.damaged else []),
+        *notices.about_scores(enrolment.platform, standings, outdated),
+    )
     return ClassResult(
         title=assignment.title,
         platform=enrolment.platform,
@@ -153,7 +159,7 @@ def _class_result(
         standings=standings,
         files=tuple(enrolment.files),
         alike=_similar(assignment, enrolment.works),
-        notices=tuple(notices),
+        notices=remarks,
         sandboxed=sandbox,
         sheet=sheet,
         scaled=bool(assignment.terms.points or (sheet and sheet.max_grade)),
@@ -192,78 +198,3 @@ def _similar(assignment: Assignment, works: Sequence[Work]) -> tuple[Alike, ...]
         }
         found += alike(part.exercise.id, part.exercise.starter, scripts)
     return tuple(found)
-
-
-def _standings(
-    assignment: Assignment,
-    works: Sequence[Work],
-    output: Output,
-    private: list[Path],
-    jobs: int | None,
-    sandbox: bool,
-    regrade: bool,
-    progress: Progress,
-) -> tuple[tuple[Standing, ...], int]:
-    """Grade each student and stage their page. Also counts the scripts that were not run."""
-    pages = page_names(work.member.label for work in works)
-    stopping = threading.Event()
-
-    def key(exercise: Exercise, script: Submission) -> bytes:
-        inputs = exercise.digest, sandbox, script  # Only a per-student script bears an id.
-        return sha256(msgspec.msgpack.encode(inputs)).digest()
-
-    def grade(exercise: Exercise, script: Submission) -> Result:
-        if known[this := key(exercise, script)] and (result := output.recall(this)):
-            return result
-        result = warm.grade(exercise, script)
-        # A script that died with the run has not earned that result.
-        if result.verdict != "ungraded" and not stopping.is_set():
-            output.remember(this, result)
-        return result
-
-    def stand(work: Work) -> Standing:
-        member, results = work.member, totals.marked(assignment, work, grade, sandbox)
-        page, total = f"students/{pages[member.label]}", totals.total(assignment, work, results)
-        stage_page(output, page, results, total)
-        return Standing(
-            member.label,
-            member.student,
-            # Pictures are for the student's page. A class's would not fit in memory.
-            tuple(replace(result, figures=()) for result in results),
-            total.points,
-            work.days_late,
-            page,
-            paths=tuple(c.path if isinstance(c, Chosen) else "" for c in work.choices),
-            kept=total.kept,
-            group=member.alias if member.grouped else "",
-            enrolled=member.enrolled,
-        )
-
-    keys = [[key(*run) for run in totals.runs(assignment, work)] for work in works]
-    known = {one: not regrade and bool(output.recall(one)) for own in keys for one in own}
-    pending = [at for at, own in enumerate(keys) if not all(map(known.get, own))]
-    done: dict[int, Standing] = {}
-    if pending:
-        from concurrent.futures import ThreadPoolExecutor, as_completed
-
-        from grader.api import Grader
-
-        # While the sandbox is still starting, and before each thread would do it for itself.
-        html.environment().get_template("student.html")
-        highlighted("")
-        warm = Grader(sandbox=sandbox, jobs=jobs, private=private)
-        # The sandbox closes first, which ends the scripts that the threads are waiting for.
-        # The spare thread writes pages while the others wait.
-        with ThreadPoolExecutor(warm.jobs + 1) as pool, warm:
-            try:
-                for part in assignment.parts:
-                    warm.prepare(part.exercise)
-                futures = {pool.submit(stand, works[at]): at for at in pending}
-                for future in as_completed(futures):
-                    done[futures[future]] = future.result()
-                    progress(len(done), len(pending))
-            finally:
-                stopping.set()
-                pool.shutdown(wait=False, cancel_futures=True)
-    standings = tuple(done.get(at) or stand(work) for at, work in enumerate(works))
-    return standings, sum(known[one] for own in keys for one in own)

@@ -142,8 +142,8 @@ def _recorded(exercise: Exercise, folder: Path) -> Recorded:
 def _decided(exercise: Exercise, at: int, works: Sequence[Work]) -> dict[str, tuple[str, str]]:
     found = {}
     for work in works:
-        ruling, choice = work.rulings.get(exercise.id), work.choices[at]
-        if ruling and ruling.override.score is not None:
+        if work.has_set_score(exercise.id):
+            ruling, choice = work.rulings[exercise.id], work.choices[at]
             code = choice.submission.source if isinstance(choice, Chosen) else choice.source
             found[work.member.label] = _digest(ruling.override), _digest(code)
     return found

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from grader.class_result import Platform
+from grader.class_result import Platform, Standing
 from grader.classroom.assignment import Assignment
 from grader.classroom.late import Policy
 from grader.classroom.people import Member
 from grader.intake.layout import Download
 from grader.intake.platforms import canvas_people
+from grader.intake.points import read_points
 from grader.intake.roster import Roster
-from grader.reports import wording
+from grader.reports import uploads, wording
 from grader.text import clipped
 
 EXPORTS: dict[Platform, str] = {
@@ -35,7 +36,8 @@ def about_people(
             f"These names were not saved as UTF-8, and may be garbled: {garbled}. Unpack the "
             "download where it was made, or rename them."
         )
-    if unplaced := _some(m.label for m in everyone if m.grouped and not m.handin):
+    absent = (m for m in everyone if not (m.handin or m.student.excused))
+    if unplaced := _some(m.label for m in absent if m.grouped):
         others = _some(m.alias for m in present if m.grouped or not m.enrolled)
         yield (
             f"No grade is written for {unplaced}, since the work of {others} could be theirs. Give "
@@ -109,4 +111,30 @@ def about_spared(platform: Platform | None, labels: Sequence[str]) -> Iterator[s
         yield (
             f"{platform} shows these as on time, or as less late than the deadline makes them, and "
             f"its word was taken: {_some(labels)}."
+        )
+
+
+def about_scores(
+    platform: Platform, standings: Sequence[Standing], outdated: Sequence[str]
+) -> Iterator[str]:
+    """`outdated` are the students whose work has changed since their score was set by hand."""
+    if outdated:
+        yield (
+            f"Your score still stands for {', '.join(outdated)}, whose work has changed since you "
+            "set it. Remove the override to grade the new work, or edit it to confirm it."
+        )
+    if platform == "Canvas" and (divided := uploads.divided_groups(standings)):
+        yield (
+            "Left out of canvas.csv, since Canvas gives a whole group one grade and their totals "
+            f"differ: {', '.join(divided)}. Name the group in the override, or enter them by hand."
+        )
+    replaced = [
+        f"{one.label} ({one.student.grade} → {wording.points(one.total)})"
+        for one in standings
+        if one.total is not None and read_points(one.student.grade) not in (None, one.total)
+    ]
+    if replaced:
+        yield (
+            f"Importing will replace {len(replaced)} of the grades already in the gradebook: "
+            f"{_some(replaced)}. To keep one that you gave by hand, set it in an override."
         )

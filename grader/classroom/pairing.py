@@ -97,10 +97,13 @@ def refuse_to_guess(own: Student, options: list[tuple[Student, str | None]]) -> 
         return  # a namesake whom the platform tells apart
     rows = " or ".join(row.name + (f" (as could `{by}`)" if by else "") for row, by in options[:4])
     others = " (as could another)" if len(options) == 1 and not options[0][1] else ""
-    raise GraderError(
-        f"`{own.name}` could be the roster's {rows}{others}. Keep each student's work under "
-        "their username alone, or give the roster the download's ids."
+    advice = (
+        "Keep each student's work under their username alone, or give the roster the download's "
+        "ids."
     )
+    if own.brightspace_id:
+        advice = f"Give the roster a `Brightspace ID` column, with {own.brightspace_id} for them."
+    raise GraderError(f"`{own.name}` could be the roster's {rows}{others}. {advice}")
 
 
 def _bare(name: str) -> set[str]:

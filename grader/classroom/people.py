@@ -1,10 +1,8 @@
 """The students of a class: the download matched with the roster, and a label for each."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from hashlib import sha256
 
 from msgspec import Struct, structs
 
@@ -24,8 +22,6 @@ from grader.intake.layout import Download, Handin
 from grader.intake.names import folded, is_own_name
 from grader.intake.platforms import Enrolled
 from grader.intake.roster import Roster
-
-DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 class Member(Struct, frozen=True):
@@ -159,18 +155,6 @@ def finder(everyone: Sequence[Member]) -> Callable[[str], list[Member]]:
         return list(found.values())
 
     return find
-
-
-def page_names(labels: Iterable[str]) -> dict[str, str]:
-    """A file name for each label that is safe and distinct on any file system."""
-    safe = {label: re.sub(r"[^\w-]+", "-", label).strip("-")[:48] for label in labels}
-    uses = Counter(map(folded, safe.values()))
-    return {
-        label: f"{name}.html"
-        if uses[folded(name)] == 1 and name and not DEVICES.fullmatch(name)
-        else f"{name or 'student'}~{sha256(label.encode()).hexdigest()[:10]}.html"
-        for label, name in safe.items()
-    }
 
 
 def _merged(own: Student, row: Student) -> Student:

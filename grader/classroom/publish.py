@@ -1,5 +1,8 @@
 """Which reports a graded class gets, each written only if what it shows has changed."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -9,8 +12,24 @@ from msgspec.msgpack import encode
 from grader import cache
 from grader.class_result import ClassResult, Move, Total
 from grader.classroom.output import Output
+from grader.intake.names import folded
 from grader.reports import class_page, gradebook, html, junit, uploads
 from grader.result import Result
+
+DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+"""Names that Windows lets no file have."""
+
+
+def page_names(labels: Iterable[str]) -> dict[str, str]:
+    """A file name for each label that is safe and distinct on any file system."""
+    safe = {label: re.sub(r"[^\w-]+", "-", label).strip("-")[:48] for label in labels}
+    uses = Counter(map(folded, safe.values()))
+    return {
+        label: f"{name}.html"
+        if uses[folded(name)] == 1 and name and not DEVICES.fullmatch(name)
+        else f"{name or 'student'}~{sha256(label.encode()).hexdigest()[:10]}.html"
+        for label, name in safe.items()
+    }
 
 
 def stage_page(output: Output, page: str, results: tuple[Result, ...], total: Total) -> None:

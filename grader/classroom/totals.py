@@ -12,7 +12,7 @@ from grader.classroom.late import penalised
 from grader.exercise.record import Exercise
 from grader.intake.choose import Chosen
 from grader.intake.drafts import Unchosen
-from grader.intake.worksheet import number
+from grader.intake.points import read_points
 from grader.result import Result
 from grader.submission import Submission
 
@@ -69,8 +69,8 @@ def is_kept(work: Work) -> bool:
     """
     student = work.member.student
     absent = all(isinstance(c, Unchosen) and c.verdict == "missing" for c in work.choices)
-    scored = any(ruling.override.score is not None for ruling in work.rulings.values())
-    given = bool(student.grade.strip("-")) and number(student.grade) != 0
+    scored = any(map(work.has_set_score, work.rulings))
+    given = bool(student.grade.strip("-")) and read_points(student.grade) != 0
     return student.excused or (absent and given and not scored)
 
 
@@ -87,7 +87,7 @@ def total(assignment: Assignment, work: Work, results: tuple[Result, ...]) -> To
     """The one place where a total is worked out and rounded, so that no two reports differ."""
     factors, kept = scales(assignment), is_kept(work)
     counted = [(r.score, scale) for r, scale in zip(results, factors, strict=True) if scale]
-    points = number(work.member.student.grade) if kept else None
+    points = read_points(work.member.student.grade) if kept else None
     if all(score is not None for score, _ in counted):
         points = round(round(sum((score or 0) * scale for score, scale in counted), 8), 2)
     return Total(points, assignment.points, factors, kept)

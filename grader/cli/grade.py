@@ -12,7 +12,8 @@ from typing import Any
 import click
 
 from grader.classroom.assignment import Terms, load_assignment
-from grader.classroom.grade import Graded, Progress, grade_class
+from grader.classroom.grade import Graded, grade_class
+from grader.classroom.standings import Progress
 from grader.cli.options import no_sandbox
 from grader.reports import github, uploads, wording
 from grader.reports.ci_log import in_github_actions, without_commands
@@ -61,11 +62,19 @@ def _path(text: str) -> Path:
 @click.option(
     "--student", type=_name, metavar="ID", help="Take all of SUBMISSIONS as this student's work."
 )
-@click.option("--title", type=_words, default="", help="The assignment's name in the gradebook.")
+@click.option(
+    "--title",
+    type=_words,
+    default="",
+    metavar="TEXT",
+    help="The assignment's name in the gradebook.",
+)
 @click.option(
     "--points", type=click.FloatRange(0.01, 10**6), metavar="N", help="Scale totals to be out of N."
 )
-@click.option("--deadline", default="", metavar="TIME", help='Such as "2026-03-01 23:59".')
+@click.option(
+    "--deadline", type=_words, default="", metavar="TIME", help='Such as "2026-03-01 23:59".'
+)
 @click.option("--timezone", default="", metavar="ZONE", help="Such as Europe/Paris.")
 @click.option("--late-penalty", default="", metavar="N%", help="Of the full marks, for each day.")
 @click.option("--late-cap", default="", metavar="N%", help="The most that lateness costs.")

@@ -3,12 +3,14 @@
 import re
 from datetime import datetime, time, timedelta, timezone
 
-from grader.intake.languages import is_under_a_day, months_named, words
+from grader.intake.languages import half_of_day, is_under_a_day, months_named, words
 
 CLOCK = re.compile(
     r"(?<![\d:])(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*(?:([ap])\.? ?m\b\.?)?"
     r"\s*(z|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?)?\s*(?:uhr)?$"
 )
+OTHER_CLOCK = re.compile(r"^(\D*\d+\D+\d.*\s\d\d?)(?:\.| ?h ?)(\d\d(?: ?[ap]m)?)$")
+"""`23.59` or `23 h 59`, where a day and a year come first, so that it is no part of the date."""
 
 
 def read_time(text: str, otherwise: time = time(23, 59, 59)) -> datetime:
@@ -16,7 +18,8 @@ def read_time(text: str, otherwise: time = time(23, 59, 59)) -> datetime:
 
     Raises ValueError with the cause.
     """
-    date = re.sub(r"(?<![\d:])(\d\d?) ?([ap]m)\b", r"\1:00\2", text.strip().casefold())
+    date = re.sub(r"(?<![\d:.])(\d\d?) ?([ap]m)\b", r"\1:00\2", text.strip().casefold())
+    date = OTHER_CLOCK.sub(r"\1:\2", date)
     clock = CLOCK.search(date)
     date = date[: clock.start()] if clock else date
     numbers = re.findall(r"\d+", date)
@@ -42,10 +45,11 @@ def read_time(text: str, otherwise: time = time(23, 59, 59)) -> datetime:
         if not clock:
             return datetime.combine(datetime(year, month, day), otherwise)
         hour, minute, second, half, utc, sign, hours, minutes = clock.groups("0")
+        half = half_of_day(date) if half == "0" else half
         offset = timedelta(hours=int(hours), minutes=int(minutes)) * (-1 if sign == "-" else 1)
         return datetime(
             *(year, month, day),
-            int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "p"),
+            int(hour) % 12 + 12 * (half == "p") if half else int(hour),
             int(minute),
             int(second),
             tzinfo=None if utc == sign == "0" else timezone(offset),

@@ -13,11 +13,15 @@ OTHERS = (
     "uk ur uz vi zh zh_Hant"
 )
 """Not all that Babel has, since in a few rare ones `May` or `Jan` is another month."""
+HALF_FIRST = ("ja", "ko", "zh", "zh_Hant")
+"""Those that write their AM or PM before the hour."""
 
 
 class Vocabulary(Struct, frozen=True):
     months: dict[str, int]
     weekdays: set[str]
+    halves: dict[str, str]
+    """`a` or `p`, by the word for AM or PM."""
     under_a_day: set[str]
     """The first letters of the words for hours, minutes and seconds."""
 
@@ -44,6 +48,15 @@ def months_named(text: str) -> set[int]:
     return fits[max(fits)] if fits else set()
 
 
+def half_of_day(text: str) -> str:
+    """`a` or `p` if the text before a time ends with a word for AM or PM, and otherwise nothing."""
+    for language in () if text.isascii() else HALF_FIRST:
+        for word, half in _vocabulary(language).halves.items():
+            if text.rstrip().endswith(word):
+                return half
+    return ""
+
+
 def is_under_a_day(unit: str) -> bool:
     """Whether a word is for hours, minutes or seconds, however it is shortened or inflected."""
     languages = () if unit.startswith("day") else (*ENGLISH, *OTHERS.split())
@@ -65,8 +78,10 @@ def _vocabulary(language: str) -> Vocabulary:
     }
     weekdays = (name for use, width in forms for name in locale.days[use][width].values())
     units = (format_unit(2, f"duration-{u}", locale=locale) for u in ("hour", "minute", "second"))
+    periods = locale.day_periods["format"]["abbreviated"]
     return Vocabulary(
         months,
         {word for name in weekdays for word in words(name)},
+        {periods["am"]: "a", periods["pm"]: "p"},
         {word[:3] for unit in units for word in words(unit)},
     )

@@ -9,10 +9,9 @@ from msgspec import Struct, structs
 
 from grader.class_result import Platform, Sheet, Student
 from grader.errors import GraderError
-from grader.intake import worksheet
+from grader.intake import gradebooks, worksheet
 from grader.intake.dates import read_time
 from grader.intake.names import folded
-from grader.intake.worksheet import number
 from grader.table import Table, read_table
 
 HEADINGS = {
@@ -37,19 +36,8 @@ HEADINGS = {
 IDENTIFYING = ("name", "last", "id", "sis_id", "canvas_id", "login", "email")
 DEADLINE = re.compile(r"\bexten[sd]|deadline|\bdue(?:date)?\b", re.IGNORECASE)
 DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d[-/.]\d\d?[-/.]\d{4}|\d.*\d{4}.*\d:\d\d")
-
-GRADE_COLUMNS: dict[Platform, re.Pattern[str]] = {
-    "Canvas": re.compile(r"(?P<title>.*) \(\d+\)"),
-    "Blackboard": re.compile(
-        r"(?P<title>.*) \[[^\]:]*: ?(?P<most>\d[\d.,]*)(?! ?(?:\d|Percent|Letter|Text|Complete))"
-        r"(?: [^\]]*)?\] ?\|\d+"
-    ),
-    "Brightspace": re.compile(
-        r"(?i)(?P<title>.*) Points Grade <\w+ MaxPoints:(?P<most>[\d.,]+).*>"
-    ),
-}
-"""The heading of a column that takes a number of points."""
-OTHER_GRADES = re.compile(r".* (?:\(\d+\)|\[.*\] ?\|\d+|<.*>|Points Grade)")
+OTHER_DATES = re.compile("access|birth|enrol", re.IGNORECASE)
+"""Headings of dates that have nothing to do with lateness."""
 AWAITING = re.compile(r"needs (?:grading|marking)", re.IGNORECASE)
 """Blackboard's grade for work that is handed in."""
 
@@ -72,41 +60,12 @@ def read_roster(path: Path, titles: Sequence[str], timed: bool, chosen: bool = F
     read only if `timed`.
     """
     table = read_table(path, _is_header, "a column such as name, id, username or email")
-    columns = _columns(table.header)
-    headings = set(map(folded, table.header))
-    points = next((r for r in table.rows.values() if "pointspossible" in map(folded, r)), None)
-    platform: Platform = "folder"
-    sheet, titled = None, {}
-    if "endoflineindicator" in headings:
-        platform = "Brightspace"
-    elif "login" in columns and any(re.search(r"\] ?\|\d+$", name) for name in table.header):
-        platform = "Blackboard"
-    elif found := worksheet.find_columns(table):
-        platform, sheet = "Moodle", found[1]
-        columns = found[0] | {field: at for field, at in columns.items() if field == "login"}
-    elif "gradecanbechanged" in headings:
-        raise GraderError(
-            f"{path}: cannot find the grades in this Moodle worksheet. It needs a maximum grade in "
-            "points, and its columns in the order that they were downloaded in."
-        )
-    elif {"id", "section"} <= headings and (points or "sisloginid" in headings):
-        platform = "Canvas"
-    if not any(field in columns for field in IDENTIFYING):
-        raise GraderError(f"{path}: found no column such as name, id, username or email")
-    if form := GRADE_COLUMNS.get(platform):
-        titled = {at: fit for at, name in enumerate(table.header) if (fit := form.fullmatch(name))}
-        if (at := _grade_column(table, titled, titles, chosen or platform == "Canvas")) is not None:
-            most = points[at] if points else titled[at].groupdict().get("most")
-            if most is not None and number(most) is None:
-                raise GraderError(f"{path}: the points for {titled[at]['title']} are not a number")
-            key, columns["grade"] = columns.get("login", 0), at
-            sheet = Sheet(platform, table.verbatim[0], [], at, number(most or ""), key=key)
-    spare = {
-        at: heading
-        for at, heading in enumerate(table.header)
-        if at not in columns.values() and not OTHER_GRADES.fullmatch(heading)
-        if timed and platform != "Moodle"
-    }
+    try:
+        platform, columns, sheet = _recognised(table, titles, chosen)
+    except ValueError as error:
+        raise GraderError(f"{path}: {error}") from None
+    # All the dates in Moodle's worksheet are its own.
+    spare = _spare_columns(table, columns) if timed and platform != "Moodle" else {}
     deadlines = [at for at, heading in spare.items() if DEADLINE.search(heading.replace("_", " "))]
     lines = {}
     for line, row in table.rows.items():
@@ -122,27 +81,44 @@ def read_roster(path: Path, titles: Sequence[str], timed: bool, chosen: bool = F
     unread = (
         heading
         for at, heading in spare.items()
-        if at not in deadlines and not re.search("access|birth|enrol", heading, re.IGNORECASE)
+        if at not in deadlines and not OTHER_DATES.search(heading)
         if any(DATE.search(row[at][:80]) for row in table.rows.values())
     )
-    names = tuple(fit["title"] for fit in titled.values())
+    names = tuple(gradebooks.column_titles(table, platform).values())
     return Roster(list(dict.fromkeys(lines.values())), platform, sheet, names, tuple(unread))
 
 
-def _grade_column(
-    table: Table, titled: dict[int, re.Match[str]], titles: Sequence[str], by_title: bool
-) -> int | None:
-    for title in filter(None, map(folded, titles)):
-        named = [
-            at for at, fit in titled.items() if title in (folded(fit["title"]), folded(fit[0]))
-        ]
-        if named:
-            return named[0] if len(named) == 1 else None
-    # Blackboard and Brightspace export the columns that were asked for, and Canvas all of them.
-    if not by_title and len(titled) == 1:
-        (at,) = titled
-        return at if all(number(row[at]) is None for row in table.rows.values()) else None
-    return None
+def _recognised(
+    table: Table, titles: Sequence[str], chosen: bool
+) -> tuple[Platform, dict[str, int], Sheet | None]:
+    """Who exported a table, the column of each field, and where grades go.
+
+    Raises ValueError with the cause.
+    """
+    columns = _columns(table.header)
+    platform = gradebooks.exporter(table, "login" in columns)
+    if not platform and (found := worksheet.find_columns(table)):
+        logins = {field: at for field, at in columns.items() if field == "login"}
+        return "Moodle", found[0] | logins, found[1]
+    if "gradecanbechanged" in map(folded, table.header):
+        raise ValueError(
+            "cannot find the grades in this Moodle worksheet. It needs a maximum grade in points, "
+            "and its columns in the order that they were downloaded in."
+        )
+    if not any(field in columns for field in IDENTIFYING):
+        raise ValueError("found no column such as name, id, username or email")
+    if not platform:
+        return "folder", columns, None
+    sheet = gradebooks.find_sheet(table, platform, titles, chosen, columns.get("login", 0))
+    return platform, columns | ({"grade": sheet.grade} if sheet else {}), sheet
+
+
+def _spare_columns(table: Table, columns: dict[str, int]) -> dict[int, str]:
+    return {
+        at: heading
+        for at, heading in enumerate(table.header)
+        if at not in columns.values() and not gradebooks.ANY_GRADE.fullmatch(heading)
+    }
 
 
 def _check_distinct(path: Path, lines: dict[int, Student]) -> None:

@@ -5,16 +5,13 @@ import re
 from grader.class_result import Sheet
 from grader.intake.dates import most_days_begun
 from grader.intake.names import folded
+from grader.intake.points import read_points
 from grader.table import Table
 
-NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 PARTICIPANT = re.compile(r"[^\d@]+(\d+)")
-EXTENDED = re.compile(r"(?: - |\n|: |：)((?:(?! - |: ).){0,80}\d{4}.{0,40}\d:\d\d.*)")
+MINUTES = r"\d(?:[:.]| ?h ?)\d\d"
+EXTENDED = re.compile(r"(?: - |\n|: |：)((?:(?! - |: ).){0,80}\d{4}.{0,40}" + MINUTES + ".*)")
 """The only date in Moodle's status is an extension's, after a label in the user's language."""
-
-
-def number(cell: str) -> float | None:
-    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
 
 
 def find_columns(table: Table) -> tuple[dict[str, int], Sheet] | None:
@@ -27,14 +24,14 @@ def find_columns(table: Table) -> tuple[dict[str, int], Sheet] | None:
     maxima = [
         at
         for at in range(2, len(cells) - 1)
-        if len(cells[at]) == 1 and number(rows[0][at])
-        if all(not cell or NUMBER.fullmatch(cell) for cell in cells[at - 1])
+        if len(cells[at]) == 1 and read_points(rows[0][at])
+        if all(not cell or read_points(cell) is not None for cell in cells[at - 1])
     ]
     times = [
         at
         for at in range(maxima[-1] + 1 if maxima else len(cells), len(cells))
         if re.search("[(（]", table.header[at])
-        or all(re.fullmatch(r"-|.*\d{4}.*\d:\d\d.*", cell) for cell in cells[at])
+        or all(re.fullmatch(r"-|.*\d{4}.*" + MINUTES + ".*", cell) for cell in cells[at])
     ]
     if not times:
         return None
@@ -49,8 +46,8 @@ def find_columns(table: Table) -> tuple[dict[str, int], Sheet] | None:
         columns["submitted"] = times[0]
     feedback = times[-1] + 1 if times[-1] + 1 < len(cells) else None
     saved = [table.verbatim[line] for line in lines]
-    sheet = Sheet("Moodle", table.verbatim[0], saved, most - 1, number(rows[0][most]), feedback)
-    return columns, sheet
+    out_of = read_points(rows[0][most])
+    return columns, Sheet("Moodle", table.verbatim[0], saved, most - 1, out_of, feedback)
 
 
 def groups(row: list[str], columns: dict[str, int]) -> tuple[str, ...]:

@@ -330,7 +330,7 @@ def test_the_forms_of_brightspaces_names(intake, code, name, time):
 
 def test_brightspace_namesakes_need_its_ids(intake, code):
     files = {f"{n}-7 - Jo Lee - Mar 1, 2026 900 PM/{n}.py": code.right for n in (5, 6)}
-    with pytest.raises(GraderError, match="could be the roster's"):
+    with pytest.raises(GraderError, match=r"could be the roster's .* `Brightspace ID` column"):
         intake(files, roster="name,id\nJo Lee,5\nJo Lee,6\n")
     read = intake(files, roster="name,id,Brightspace ID\nJo Lee,5,6\nJo Lee,6,5\n")
     assert read.found == {"Jo Lee (5)": "6.py", "Jo Lee (6)": "5.py"}

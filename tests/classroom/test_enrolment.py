@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from grader.classroom.people import page_names
+from grader.classroom.publish import page_names
 from grader.errors import GraderError
 from grader.intake import tree
 

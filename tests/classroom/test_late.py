@@ -110,3 +110,33 @@ def test_moodles_word_on_lateness_is_taken(days, heading, status, late):
     )
     found, notices = days(roster, "Team 7_3_assignsubmission_file/a.py")
     assert found == [late] and ("its word was taken: Ada" in notices) == (late < 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "keskiviikko, 4. maaliskuuta 2026, 21.05",
+        "Středa, 4. března 2026, 21.05",
+        "mercredi 4 mars 2026, 21 h 05",
+        "4.3.2026 21.05",
+        "4 March 2026 9.05pm",
+        "2026년 3월 4일, 수요일, 오후 9:05",
+        "2026年3月4日 下午9:05",
+        "2026年 03月 4日(水曜日) 21:05",
+    ],
+)
+def test_the_hour_is_read_as_each_language_writes_it(text):
+    assert read_time(text) == datetime(2026, 3, 4, 21, 5)
+
+
+def test_a_dotted_date_is_not_taken_for_an_hour():
+    assert read_time("2026. 03.04") == read_time("4.03.2026") == read_time("2026-03-04")
+
+
+def test_moodles_extension_counts_with_a_dotted_hour(days):
+    roster = (
+        "Tunniste,Koko nimi,Tila,Arviointi,Enimmäisarvosana,Voi muuttaa,Palautus,Arvioitu\n"
+        "Osallistuja 1,Ada,Lähetetty - Lisäaikaa: 9. maaliskuuta 2026 23.59,,10,Kyllä,"
+        "8. maaliskuuta 2026 09.00,-\n"
+    )
+    assert days(roster, "Ada_1_assignsubmission_file/a.py") == ([0], "")

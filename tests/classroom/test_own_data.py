@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from grader import load
+from grader import SpecError, load
 from grader.classroom.grade import grade_class
 
 STORED = Path(__file__).parents[1] / "stored" / "0.1.0"
@@ -70,3 +70,17 @@ def test_a_new_title_changes_nobodys_grade(run, spring, write, tmp_path):
         spec.write_text(spec.read_text().replace('"Spring"', title))
         graded = grade_class(spring, folder, tmp_path / "out", roster=write("r.csv", ROSTER))
         assert graded.results[0].verdict == "passed"
+
+
+def test_a_class_that_was_handed_other_data_stops_the_run(outcome, answer, spring, write, tmp_path):
+    files = {"cy9.py": answer("cy9"), "dee.py": answer("dee")}
+    spec = spring / "exercise.yaml"
+    spec.write_text(spec.read_text().replace("per_student: true", ""))
+    with pytest.raises(SpecError, match="2 of 2 scripts are right for other data"):
+        outcome(files)
+    assert not (tmp_path / "out" / "grades.csv").exists()
+    decided = write("out/overrides.yaml", "overrides: [{student: dee, score: 1}]")
+    assert [result.score for result in outcome(files).results] == [0, 1, 0]
+    decided.unlink()
+    graded = outcome(files | {"ed.py": load(spring).solution})
+    assert [result.score for result in graded.results] == [0, 0, 2]

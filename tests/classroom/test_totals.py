@@ -4,10 +4,12 @@ import json
 import random
 import re
 from html import unescape
+from xml.etree import ElementTree
 
 import pytest
 
 from grader.classroom import autograder
+from grader.classroom.assignment import Terms, load_assignment
 from grader.classroom.grade import grade_class
 from grader.reports import github
 
@@ -146,6 +148,65 @@ def test_a_settled_review_reads_as_settled_everywhere(run, write, code, out, sco
         assert not re.search("will (decide|choose)|needs review|To review|until you decide", text)
     ada = graded.results[0]
     assert ada.marks and sum(row.points for row in (*ada.marks, *ada.adjustments)) == score
+
+
+def test_a_settled_review_reads_as_reviewed_to_its_student(run, write, out):
+    command = "grade", "fit-a-line", write("in", {"a.py": BY_HAND}), "--student", "ada"
+    assert "needs review" in run(*command, "--out", out).stdout.splitlines()[0]
+    write("out/overrides.yaml", "overrides: [{student: ada, score: 2.5}]")
+    shown = run(*command, "--out", out).stdout
+    assert shown.splitlines()[0].endswith(" reviewed  2.5 / 3")
+    assert "needs review" not in shown and "will decide" not in shown
+    assert ElementTree.parse(out / "junit.xml").find(".//skipped").get("type") == "reviewed"
+
+
+def test_an_excused_student_is_skipped_in_junit(write, code, out):
+    gradebook = (
+        "Student,ID,SIS Login ID,Section,Fit a line (7)\nPoints Possible,,,,3\n"
+        "Ada,101,ada,A,EX\nBob,102,bob,A,EX\nCy,103,cy,A,EX\nDi,104,di,A,\n"
+    )
+    files = {"ada_101_9001_a.py": code.right, "cy_103_9002_a.py": code.wrong}
+    grade_class("fit-a-line", write("in", files), out, roster=write("gb.csv", gradebook))
+    root = ElementTree.parse(out / "junit.xml").getroot()
+    outcomes = [(case[0].tag, case[0].get("type")) for case in root.iter("testcase")]
+    assert outcomes == [("skipped", "excused")] * 3 + [("failure", "missing")]
+    for counted in (root, root[0]):
+        assert (counted.get("skipped"), counted.get("failures")) == ("3", "1")
+
+
+@pytest.mark.parametrize(
+    ("at", "most", "total"),
+    [
+        *((1, f'"{most}"', 1000) for most in ("1,000.00", "1.000,00", "1\u202f000,00")),
+        *((2, most, 1000) for most in ("1.000", "1\xa0000", "1'000")),
+        (2, "12.5", 12.5),
+        (3, "1.500", 1500),
+        (4, '"10,000"', 10),
+    ],
+)
+def test_points_are_read_with_a_mark_between_thousands(write, code, out, at, most, total):
+    roster = write("roster.csv", rosters(most, dict.fromkeys(NAMES, "-"))[at][1])
+    assignment = load_assignment("fit-a-line", Terms(title="HW"))
+    graded = grade_class(assignment, write("in", {"ada.py": code.right}), out, roster=roster)
+    assert graded.class_result.standings[0].total == total
+
+
+def test_blackboards_thousand_points_are_not_one(write, code, out, rows):
+    column = "Fit a line [Total Pts: 1,000 Score] |7"
+    roster = write("gc.csv", f'Username,"{column}"\nada,\n')
+    grade_class("fit-a-line", write("in", {"ada.py": code.right}), out, roster=roster)
+    assert rows(out / "blackboard.csv") == [{"Username": "ada", column: "1000"}]
+
+
+def test_a_grade_that_an_import_would_replace_is_named(write, code, out):
+    gradebook = (
+        "Student,ID,SIS Login ID,Section,Fit a line (7)\nPoints Possible,,,,3\n"
+        "Ada,101,ada,A,3.00\nBob,102,bob,A,2.50\nCy,103,cy,A,1.00\nDi,104,di,A,\n"
+    )
+    files = write("in", {"ada.py": code.right, "bob.py": code.wrong, "di.py": code.wrong})
+    graded = grade_class("fit-a-line", files, out, roster=write("gb.csv", gradebook))
+    (notice,) = graded.class_result.notices
+    assert "replace 1 of the grades already in the gradebook: bob (2.50 → 2)." in notice
 
 
 def test_an_excused_student_is_in_no_mean_and_is_told_so(run, write, code, out, rows):
