@@ -68,7 +68,7 @@ def _names_a_month(date: str) -> bool:
 
 def most_days_begun(span: str) -> int:
     """An upper bound for a span such as `2 days 9 hours`, in any language. 0 if there is none."""
-    if not (found := re.search(r"(\d{1,6})(\D*)", span)):
-        return 0
-    unit = words(found[2])
-    return 1 if unit and is_under_a_day(unit[0]) else int(found[1]) + 1
+    found = re.search(r"(\d{1,6})(\D*)", span)
+    if not (found and (unit := words(found[2]))):
+        return 0  # A number with no unit, as in a group's name, is no span.
+    return 1 if is_under_a_day(unit[0]) else int(found[1]) + 1

@@ -140,3 +140,11 @@ def test_moodles_extension_counts_with_a_dotted_hour(days):
         "8. maaliskuuta 2026 09.00,-\n"
     )
     assert days(roster, "Ada_1_assignsubmission_file/a.py") == ([0], "")
+
+
+def test_a_number_in_a_groups_name_is_not_moodles_word_on_lateness(days):
+    roster = (
+        "Identifiant,Nom complet,Statut,Groupe,Note,Note maximale,Modifiable,Remis (le),Noté (le)\n"
+        "Participant 1,Ada,Remis pour évaluation,TP A - Groupe 4,,10,Oui,8 mars 2026 9:00,-\n"
+    )
+    assert days(roster, "TP A - Groupe 4_3_assignsubmission_file/a.py")[0] == [0]
