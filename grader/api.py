@@ -148,7 +148,7 @@ def check(
     submission = replace(submission, student=student or submission.student)
     if exercise.per_student:
         from grader.judge import unscored
-        from grader.plan.personal import NOT_OWN, owner_of, unconfirmed
+        from grader.plan.ownership import NOT_OWN, owner_of, unconfirmed
 
         if owner_of(exercise, submission) or unconfirmed(exercise, [submission]):
             return unscored(exercise, submission, "review", NOT_OWN)

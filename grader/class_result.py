@@ -161,5 +161,15 @@ class ClassResult(Struct, frozen=True, kw_only=True):
         return [result.max_score for result in self.standings[0].results] != [self.max_total]
 
     @property
+    def totals(self) -> list[float]:
+        """Of the students who have one."""
+        return [one.total for one in self.standings if one.total is not None]
+
+    @property
+    def mean(self) -> float | None:
+        totals = self.totals
+        return sum(totals) / len(totals) if totals else None
+
+    @property
     def results(self) -> list[Result]:
         return [result for standing in self.standings for result in standing.results]

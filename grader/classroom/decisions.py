@@ -1,13 +1,13 @@
 """The instructor's own decisions, kept in a file that regrading never rewrites."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
 from grader.class_result import Student
-from grader.classroom.people import Member
+from grader.classroom.lookup import Finder
 from grader.errors import SpecError
 from grader.files import read_text
 from grader.result import Adjustment, Note, Result
@@ -46,7 +46,7 @@ class Ruling(Struct, frozen=True):
 
 
 def read_overrides(
-    path: Path, find: Callable[[str], list[Member]], max_scores: Mapping[str, float]
+    path: Path, find: Finder, max_scores: Mapping[str, float]
 ) -> dict[str, dict[str, Ruling]]:
     """The rulings by student's label and then by exercise."""
     if read_text(path).strip() in (BLANK.strip(), ""):

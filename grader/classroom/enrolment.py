@@ -1,7 +1,7 @@
 """Everything about a class that is settled before any code runs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -12,7 +12,8 @@ from grader.classroom import notices
 from grader.classroom.assignment import Assignment
 from grader.classroom.decisions import Ruling, read_overrides
 from grader.classroom.late import Policy, days_late, own_deadline
-from grader.classroom.people import Member, enrolled_in, finder, members
+from grader.classroom.lookup import Finder, finder
+from grader.classroom.people import Member, enrolled_in, members
 from grader.errors import GraderError
 from grader.intake.choose import Chosen, choose, listing
 from grader.intake.drafts import Unchosen
@@ -23,13 +24,14 @@ from grader.intake.targets import Target, target
 from grader.intake.tree import is_zip, list_files
 from grader.result import Note
 
-DECIDES = "An instructor will decide."
 NOT_DOWNLOADED = Note("", "The platform lists a submission, but the download has no file for it.")
 UNPLACED = Note(
     "", "No work is under this name, but work under a group's or another name may be theirs."
 )
 EARLIER_ATTEMPT = Note(
-    "which-file", "The last attempt has no code for this exercise, and an earlier one may.", DECIDES
+    "which-file",
+    "The last attempt has no code for this exercise, and an earlier one may.",
+    "An instructor will decide.",
 )
 
 
@@ -142,7 +144,7 @@ def _read(
 
 
 def _lateness(
-    policy: Policy, everyone: list[Member], find: Callable[[str], list[Member]], whole_class: bool
+    policy: Policy, everyone: list[Member], find: Finder, whole_class: bool
 ) -> tuple[dict[str, int], list[str]]:
     """Each student's days late, and those whom the platform holds to be less late than we would.
 

@@ -68,7 +68,7 @@ def about_gradebook(
     if sheet and sheet.max_grade and given and given != sheet.max_grade:
         most = wording.points(sheet.max_grade)
         yield f"Totals are out of {most}, as on {exported}, and not {wording.points(given)}."
-    if platform == "Canvas" and not any(m.student.id for m in present if m.handin):
+    if platform == "Canvas" and not any(m.student.id for m in present):
         yield "This download is anonymous, and Canvas imports no grades for one."
     elif "Canvas" in (platform, exported):
         if unknown := _some(m.label for m in present if not (m.student.id or m.student.login)):

@@ -10,7 +10,7 @@ from grader.exercise.handed_out import identity
 from grader.exercise.record import Exercise
 from grader.intake.choose import Chosen
 from grader.intake.drafts import Unchosen
-from grader.plan.personal import NOT_OWN, owner_of, unconfirmed
+from grader.plan.ownership import NOT_OWN, owner_of, unconfirmed
 from grader.result import Note
 from grader.submission import Submission
 
@@ -19,11 +19,10 @@ NO_ID = Note(
     "This exercise gives each student their own data, and the roster has no id for this one.",
     "Your instructor will add it and grade again.",
 )
-UNKNOWN = Note(
-    "needs-review",
-    "The data in this script is not what the exercise now gives for your id, and there is no "
-    "record of what you were handed.",
-    "An instructor will decide.",
+UNKNOWN = structs.replace(
+    NOT_OWN,
+    message="The data in this script is not what the exercise now gives for your id, and there is "
+    "no record of what you were handed.",
 )
 
 

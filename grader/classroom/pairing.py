@@ -11,6 +11,8 @@ from grader.intake.names import folded
 COPY = re.compile(r"(?: ?\(\d+\)| - Copy| copy)+\Z")
 """What a browser or a file manager adds to a name that is taken."""
 
+Keys = Callable[[Student], set[str]]
+
 
 def id_key(text: str) -> str:
     """Spreadsheets drop a number's leading zeros."""
@@ -42,36 +44,9 @@ def pair(
     """
     if not rows:
         return {}, {}
-    # Clones are often named `assignment-login`.
-    starts = Counter(one.name[: m.end()] for one in found for m in re.finditer("[-_]", one.name))
-    prefix = max(
-        (start for start in starts if starts[start] * 2 > len(found) > 1), key=len, default=""
-    )
-    Keys = Callable[[Student], set[str]]
-    rules: list[tuple[Keys, Keys]] = [
-        (lambda one: {one.email.casefold()}, lambda row: {row.email.casefold()}),
-        (lambda one: {one.brightspace_id}, lambda row: {row.brightspace_id}),
-        (lambda one: {one.canvas_id}, lambda row: {row.canvas_id}),
-        (lambda one: {id_key(one.login)}, id_keys),
-        (lambda one: {one.name}, lambda row: {row.login, row.id, row.name}),
-        (lambda one: {id_key(one.name)}, id_keys),
-        (lambda one: {folded(one.name)}, _with_ids),
-        (lambda one: {id_key(one.name.removeprefix(prefix))}, id_keys),
-        (name_keys, name_keys),
-        (lambda one: {folded(one.name.removeprefix(prefix))}, name_keys),
-        (lambda one: _bare(COPY.sub("", one.name)), all_keys),
-        # Moodle's and Brightspace's numbers are their own, and could equal anyone's student id.
-        (lambda one: {id_key(one.canvas_id or one.sis_id)}, id_keys),
-        (lambda one: set(map(id_key, re.split(r"[\W_]+", one.name))), lambda row: {id_key(row.id)}),
-    ]
-    if same_ids:
-        rules = [
-            (lambda one: {id_key(one.id)}, lambda row: {id_key(row.id)}),
-            (lambda one: set() if one.id else name_keys(one) | {id_key(one.name)}, all_keys),
-        ]
     matches: dict[int, int] = {}
     fits: dict[int, set[int]] = {}
-    for own_keys, row_keys in rules:
+    for own_keys, row_keys in _rules(found, same_ids):
         taken = set(matches.values())
         index = defaultdict(set)
         for at, row in enumerate(rows):
@@ -89,6 +64,36 @@ def pair(
         if len(matches) == len(found):
             break
     return matches, fits
+
+
+def _rules(found: list[Student], same_ids: bool) -> list[tuple[Keys, Keys]]:
+    """The keys of a name in the download and those of a row that it may fit, the surest first."""
+    if same_ids:
+        return [
+            (lambda one: {id_key(one.id)}, lambda row: {id_key(row.id)}),
+            (lambda one: set() if one.id else name_keys(one) | {id_key(one.name)}, all_keys),
+        ]
+    # Clones are often named `assignment-login`.
+    starts = Counter(one.name[: m.end()] for one in found for m in re.finditer("[-_]", one.name))
+    prefix = max(
+        (start for start in starts if starts[start] * 2 > len(found) > 1), key=len, default=""
+    )
+    return [
+        (lambda one: {one.email.casefold()}, lambda row: {row.email.casefold()}),
+        (lambda one: {one.brightspace_id}, lambda row: {row.brightspace_id}),
+        (lambda one: {one.canvas_id}, lambda row: {row.canvas_id}),
+        (lambda one: {id_key(one.login)}, id_keys),
+        (lambda one: {one.name}, lambda row: {row.login, row.id, row.name}),
+        (lambda one: {id_key(one.name)}, id_keys),
+        (lambda one: {folded(one.name)}, _with_ids),
+        (lambda one: {id_key(one.name.removeprefix(prefix))}, id_keys),
+        (name_keys, name_keys),
+        (lambda one: {folded(one.name.removeprefix(prefix))}, name_keys),
+        (lambda one: _bare(COPY.sub("", one.name)), all_keys),
+        # Moodle's and Brightspace's numbers are their own, and could equal anyone's student id.
+        (lambda one: {id_key(one.canvas_id or one.sis_id)}, id_keys),
+        (lambda one: set(map(id_key, re.split(r"[\W_]+", one.name))), lambda row: {id_key(row.id)}),
+    ]
 
 
 def refuse_to_guess(own: Student, options: list[tuple[Student, str | None]]) -> None:

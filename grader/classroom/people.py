@@ -1,8 +1,7 @@
 """The students of a class: the download matched with the roster, and a label for each."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Callable
 
 from msgspec import Struct, structs
 
@@ -13,7 +12,6 @@ from grader.classroom.pairing import (
     all_keys,
     id_key,
     id_keys,
-    name_keys,
     pair,
     refuse_to_guess,
 )
@@ -39,22 +37,18 @@ class Member(Struct, frozen=True):
 
 def members(download: Download, roster: Roster | None) -> list[Member]:
     """Everyone who handed something in or is on the roster, in the order of their labels."""
-    rows = roster.students if roster else []
+    platform, rows = download.platform, roster.students if roster else []
     entries = [(student, handin) for handin in download.handins for student in handin.students]
     if rows and any(s.name.startswith("anon_") and not s.id for s, _ in entries):
         raise GraderError(
             "an anonymous Canvas download cannot be matched with a roster. Leave the roster out, "
             "or post the grades to lift anonymity and download again."
         )
-    same_ids = roster is not None and roster.platform == download.platform in ("Canvas", "Moodle")
+    same_ids = roster is not None and roster.platform == platform in ("Canvas", "Moodle")
     groups = named_groups(download, rows)
-    in_groups = {row: entry for entry, own in groups for row in own}
-    alone = [e for e in entries if all(e[1] is not handin for (_, handin), _ in groups)]
-    matches, fits = pair([student for student, _ in alone], rows, same_ids)
-    holders = {row: alone[at][0].name for at, row in matches.items()}
-    for at, options in fits.items():
-        if at not in matches and not alone[at][1].doubtful:
-            refuse_to_guess(alone[at][0], [(rows[n], holders.get(n)) for n in sorted(options)])
+    shared = {id(handin) for (_, handin), _ in groups}
+    alone = [(own, handin) for own, handin in entries if id(handin) not in shared]
+    matches = _matches(alone, rows, same_ids)
     if rows and not (matches or groups) and any(not handin.doubtful for _, handin in entries):
         raise GraderError(
             f"nobody in the download is on the roster: the download has {entries[0][0].name}, "
@@ -62,45 +56,55 @@ def members(download: Download, roster: Roster | None) -> list[Member]:
             "headed `username` or, if they are groups', `group`."
         )
 
-    def member(own: Student, handin: Handin, row: Student | None, grouped: bool) -> Member:
-        student = _merged(own, row) if row else own
-        label = own.name if download.platform == "folder" else student.name
-        ids = _data_ids(download.platform, own, student, row is not None, grouped)
-        return Member(label, student, handin, row is not None, ids, own.name, grouped)
-
     found = []
     for at, (own, handin) in enumerate(alone):
         row = rows[matches[at]] if at in matches else None
         if row or not handin.doubtful:
             # Canvas names a group's work after the group, with the id of one member.
             by_group = bool(row and own.canvas_id and not is_called(own, row))
-            found.append(member(own, handin, row, by_group or len(handin.students) > 1))
-    present = set(matches.values())
+            found.append(_member(platform, own, handin, row, by_group or len(handin.students) > 1))
+    matched = set(matches.values())
+    in_groups = {at: entry for entry, ats in groups for at in ats if at not in matched}
     for at, (own, handin) in in_groups.items():
-        if at not in present:
-            if id_key(own.canvas_id) not in id_keys(rows[at]):
-                own = structs.replace(own, canvas_id="")  # It is another member's.
-            found.append(member(own, handin, rows[at], True))
-    unsure = download.platform != "Gradescope" and any(
-        _hides_members(member, download.platform, same_ids, groups) for member in found
+        if id_key(own.canvas_id) not in id_keys(rows[at]):
+            own = structs.replace(own, canvas_id="")  # It is another member's.
+        found.append(_member(platform, own, handin, rows[at], True))
+
+    unsure = platform != "Gradescope" and any(
+        _hides_members(one, platform, same_ids) for one in found if id(one.handin) not in shared
     )
     label_of = _naming([(member.label, member.student) for member in found if member.enrolled])
-    found += [
-        Member(label_of(row) or row.name, row, None, True, _known_ids(row), grouped=doubt)
-        for at, row in enumerate(rows)
-        for doubt in [unsure or bool(groups and not row.groups)]
-        if at not in present and at not in in_groups
-    ]
+    for at, row in enumerate(rows):
+        if at not in matched and at not in in_groups:
+            label, doubt = label_of(row) or row.name, unsure or bool(groups and not row.groups)
+            found.append(Member(label, row, None, True, _known_ids(row), grouped=doubt))
     return sorted(_told_apart(found), key=lambda member: (member.label.casefold(), member.label))
 
 
-def _hides_members(
-    member: Member, platform: Platform, same_ids: bool, groups: list[tuple[Entry, list[int]]]
-) -> bool:
+def _matches(entries: list[Entry], rows: list[Student], same_ids: bool) -> dict[int, int]:
+    """The row of each entry that has one. An entry that could be several rows' stops the run."""
+    matches, fits = pair([student for student, _ in entries], rows, same_ids)
+    holders = {row: entries[at][0].name for at, row in matches.items()}
+    for at, options in fits.items():
+        own, handin = entries[at]
+        if at not in matches and not handin.doubtful:
+            refuse_to_guess(own, [(rows[row], holders.get(row)) for row in sorted(options)])
+    return matches
+
+
+def _member(
+    platform: Platform, own: Student, handin: Handin, row: Student | None, grouped: bool
+) -> Member:
+    student = _merged(own, row) if row else own
+    label = own.name if platform == "folder" else student.name
+    ids = _data_ids(platform, own, student, row is not None, grouped)
+    return Member(label, student, handin, row is not None, ids, own.name, grouped)
+
+
+def _hides_members(member: Member, platform: Platform, same_ids: bool) -> bool:
     """Whether a hand-in could be the work of someone on the roster who seems to be absent."""
     handin = member.handin
-    if not handin or any(handin is known for (_, known), _ in groups):
-        return False
+    assert handin
     if member.enrolled:
         return member.grouped
     if any(file.garbled for file in handin.files) and not member.alias.isascii():
@@ -122,39 +126,6 @@ def enrolled_in(roster: Roster | None) -> Enrolled:
         )
 
     return enrolled
-
-
-def finder(everyone: Sequence[Member]) -> Callable[[str], list[Member]]:
-    """Look up a student by any name or id, or a group's members by its name.
-
-    Raises LookupError with the cause.
-    """
-    by_label = {member.label: member for member in everyone}
-
-    @cache
-    def index() -> dict[str, dict[str, Member]]:
-        keys: dict[str, dict[str, Member]] = defaultdict(dict)
-        for member in everyone:
-            names = {folded(member.label), folded(member.alias)}
-            for key in names | id_keys(member.student) | name_keys(member.student):
-                keys[key][member.label] = member
-        return keys
-
-    def find(name: str) -> list[Member]:
-        if name in by_label:
-            return [by_label[name]]
-        found = index().get(id_key(name)) or index().get(folded(name) or name, {})
-        groups = {(id(one.handin), one.grouped and folded(one.alias)) for one in found.values()}
-        if len(found) > 1 and [alias for _, alias in groups] != [folded(name)]:
-            raise LookupError(f"`{name}` could be {' or '.join(found)}")
-        if not found:
-            from difflib import get_close_matches
-
-            close = get_close_matches(name, by_label, n=1)
-            raise LookupError(f"no student `{name}`" + "".join(f". Is it `{c}`?" for c in close))
-        return list(found.values())
-
-    return find
 
 
 def _merged(own: Student, row: Student) -> Student:

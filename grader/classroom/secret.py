@@ -33,11 +33,10 @@ def seeds_for(assignment: Assignment, recorded: Mapping[str, str]) -> dict[str, 
 
 
 def seeded(assignment: Assignment, seeds: Mapping[str, str]) -> Assignment:
-    parts = (
-        structs.replace(part, exercise=reseeded(part.exercise, seed)) if seed else part
-        for part in assignment.parts
-        for seed in [seeds.get(part.exercise.id)]
-    )
+    parts = list(assignment.parts)
+    for at, part in enumerate(parts):
+        if seed := seeds.get(part.exercise.id):
+            parts[at] = structs.replace(part, exercise=reseeded(part.exercise, seed))
     return structs.replace(assignment, parts=tuple(parts))
 
 

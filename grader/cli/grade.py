@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,15 +13,12 @@ import click
 from grader.classroom.assignment import Terms, load_assignment
 from grader.classroom.grade import Graded, grade_class
 from grader.classroom.standings import Progress
+from grader.cli.class_summary import summary
 from grader.cli.options import no_sandbox
-from grader.reports import github, uploads, wording
+from grader.reports import github
 from grader.reports.ci_log import in_github_actions, without_commands
-from grader.reports.states import STATES, tally
-from grader.reports.terminal import coloured, render_text, wrapped
+from grader.reports.terminal import render_text
 from grader.result import Result, exit_status
-from grader.text import clipped
-
-MOST_ROWS = 8
 
 
 def _given(text: str) -> str:
@@ -134,7 +130,7 @@ def grade(
             progress=progress,
         )
     feedback = [render_text(result) for result in graded.results] if student else []
-    text = "\n\n".join([*feedback, *("\n".join(part) for part in _summary(graded, out) if part)])
+    text = "\n\n".join([*feedback, summary(graded, out)])
     if in_github_actions():
         root = submissions if submissions.is_dir() else submissions.parent
         workspace = Path(os.environ.get("GITHUB_WORKSPACE", "."))
@@ -167,72 +163,3 @@ def _progress_bar() -> Iterator[Progress]:
                 bar.update(1)
 
         yield progress
-
-
-def _summary(graded: Graded, out: Path) -> Iterator[list[str]]:
-    whole, results = graded.class_result, graded.results
-    several = len(results) > len(whole.standings)
-    size = len(whole.standings)
-    source = "" if whole.platform == "folder" else f" from {whole.platform}"
-    totals = [one.total for one in whole.standings if one.total is not None]
-    mean = wording.score(sum(totals) / len(totals) if totals else None, whole.max_total)
-    measure = "total" if size == 1 else "mean"
-    heading = f"{whole.title}: {size} student{'s' * (size != 1)}{source}, {measure} {mean}"
-    yield [click.style(line, bold=True) for line in wrapped(heading, "")]
-    counts = tally(whole.standings)
-    yield [
-        f"  {counts[verdict]:{len(str(len(results)))}} {coloured(sign, verdict)}"
-        for verdict, sign in STATES.items()
-        if counts[verdict]
-    ]
-    mistakes = Counter(
-        r.diagnoses[0] for r in results if r.diagnoses and r.verdict not in ("passed", "review")
-    )
-    if size > 1 and mistakes:
-        common = ", ".join(f"{id} ({count})" for id, count in mistakes.most_common(3))
-        yield wrapped(f"Commonest mistakes: {common}", "  ", first="")
-
-    def who(student: str, exercise: str) -> str:
-        return f"{student}, {exercise}" if several else student
-
-    def score(points: float | str | None) -> str:
-        if isinstance(points, str):
-            return points
-        return "no score" if points is None else wording.points(points)
-
-    waiting = [
-        f"{who(r.student, r.exercise)}: {whole.reason(r)}"
-        for one in whole.standings
-        for r in one.waiting
-    ]
-    yield _listed("No score until you decide, in overrides.yaml", waiting)
-    refused = [f"{file.path} {file.reason}" for file in whole.files if file.outcome == "refused"]
-    yield _listed("Refused", refused)
-    strays = [f.path for f in whole.files if f.outcome == "not graded" and not f.student]
-    yield _listed("Not code, and in no student's name", strays)
-    moves = [
-        f"{who(move.student, move.exercise)}: {score(move.before)} → {score(move.after)}"
-        for move in graded.moves
-    ]
-    yield _listed("Scores that moved since the last run (changes.csv)", moves)
-    yield _listed("Similar code", [", ".join(group.students) for group in whole.alike])
-    yield _listed("Reports that had been edited are kept as", list(map(str, graded.kept)))
-    yield [
-        click.style(line, fg="yellow")
-        for notice in (*whole.notices, *[uploads.MOODLE_ADVICE] * (whole.roster == "Moodle"))
-        for line in wrapped(notice, "  ", first="! ")
-    ]
-    names = ["grades.csv", *["totals.csv"] * whole.has_totals, *uploads.reports(whole)]
-    books = [out / name for name in names]
-    yield [
-        *([f"{graded.reused} unchanged since the last run."] if graded.reused else []),
-        f"Class page  {click.format_filename(out / 'index.html')}",
-        *(f"Gradebook   {click.format_filename(book)}" for book in books),
-    ]
-
-
-def _listed(heading: str, rows: list[str]) -> list[str]:
-    shown = [" ".join(clipped(row, 220).split("\n")) for row in rows[:MOST_ROWS]]
-    lines = [line for row in shown for line in wrapped(row, "      ", first="  - ")]
-    more = [f"  and {len(rows) - MOST_ROWS} more"] if len(rows) > MOST_ROWS else []
-    return [f"{heading}:", *lines, *more] if rows else []

@@ -130,48 +130,63 @@ def _build(
             nodes, characters = nodes + size, characters + length
         elif isinstance(event, yaml.ScalarEvent):
             nodes, characters = nodes + 1, characters + len(event.value)
-            value = None if not event.style and event.value in ("", "~", "null") else event.value
-            if event.style == '"' and re.search(r"[\a\b\f\r\v]|\$[^$]*\t", event.value):
-                problems.append(
-                    f"{where}: a backslash in double quotes is an escape. Use a `|` block."
-                )
-            end: Any = event.end_mark
-            rest = written[end.line][end.column :] if is_prose and not event.style else ""
-            if rest and is_cut(event.value, rest):
-                value = (event.value + rest).strip()
-                guesses.append(
-                    f"{path}:{end.line + 1}: `{rest.strip()[:40]}` was read as text, though YAML "
-                    "takes it for a comment. Put the text in quotes, or a comment on its own line."
-                )
+            value = scalar(event, where, is_prose)
         elif isinstance(event, yaml.SequenceStartEvent):
-            nodes, value, unquoted = nodes + 1, [], ""
-            while not isinstance(entry := next(events), yaml.SequenceEndEvent):
-                is_plain = isinstance(entry, yaml.ScalarEvent) and not entry.style
-                previous, unquoted = unquoted, entry.value if is_plain and is_prose else ""
-                if event.flow_style and previous and unquoted and is_split(previous, unquoted):
-                    value[-1] = unquoted = f"{previous}, {unquoted}"
-                    guesses.append(
-                        f"{where}: `{unquoted[:60]}` was read as one entry, though YAML splits it "
-                        "at the comma. Put each entry in quotes, or on its own line after `- `."
-                    )
-                else:
-                    value.append(build(entry, (*key, len(value))))
+            nodes += 1
+            value = sequence(key, where, is_prose and bool(event.flow_style))
         else:
-            nodes, value = nodes + 1, {}
-            while not isinstance(entry := next(events), yaml.MappingEndEvent):
-                line = entry.start_mark.line + 1
-                if not isinstance(entry, yaml.ScalarEvent):
-                    raise SpecError(f"{path}:{line}: text that starts with {{ or [ needs quotes")
-                if (name := entry.value) in value:
-                    first = lines[(*key, name)]
-                    problems.append(f"{path}:{line}: `{name}` is already set on line {first}")
-                lines[(*key, name)] = line
-                value[name] = build(next(events), (*key, name))
+            nodes += 1
+            value = mapping(key)
         if nodes > MOST_NODES or characters > MOST_TEXT:
             raise SpecError(f"{where}: too large, at over {MOST_NODES:,} values or 16 MB of text")
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             anchors[event.anchor] = value, nodes - before[0], characters - before[1]
         return value
+
+    def scalar(event: Any, where: str, is_prose: bool) -> str | None:
+        value: str = event.value
+        if event.style == '"' and re.search(r"[\a\b\f\r\v]|\$[^$]*\t", value):
+            problems.append(f"{where}: a backslash in double quotes is an escape. Use a `|` block.")
+        if event.style:
+            return value
+        end = event.end_mark
+        rest = written[end.line][end.column :] if is_prose else ""
+        if rest and is_cut(value, rest):
+            guesses.append(
+                f"{path}:{end.line + 1}: `{rest.strip()[:40]}` was read as text, though YAML "
+                "takes it for a comment. Put the text in quotes, or a comment on its own line."
+            )
+            return (value + rest).strip()
+        return None if value in ("", "~", "null") else value
+
+    def sequence(key: Key, where: str, is_bracketed_prose: bool) -> list[Any]:
+        entries: list[Any] = []
+        unquoted = ""
+        while not isinstance(entry := next(events), yaml.SequenceEndEvent):
+            is_plain = isinstance(entry, yaml.ScalarEvent) and not entry.style
+            previous, unquoted = unquoted, entry.value if is_plain and is_bracketed_prose else ""
+            if previous and unquoted and is_split(previous, unquoted):
+                entries[-1] = unquoted = f"{previous}, {unquoted}"
+                guesses.append(
+                    f"{where}: `{unquoted[:60]}` was read as one entry, though YAML splits it at "
+                    "the comma. Put each entry in quotes, or on its own line after `- `."
+                )
+            else:
+                entries.append(build(entry, (*key, len(entries))))
+        return entries
+
+    def mapping(key: Key) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        while not isinstance(entry := next(events), yaml.MappingEndEvent):
+            line = entry.start_mark.line + 1
+            if not isinstance(entry, yaml.ScalarEvent):
+                raise SpecError(f"{path}:{line}: text that starts with {{ or [ needs quotes")
+            if (name := entry.value) in entries:
+                first = lines[(*key, name)]
+                problems.append(f"{path}:{line}: `{name}` is already set on line {first}")
+            lines[(*key, name)] = line
+            entries[name] = build(next(events), (*key, name))
+        return entries
 
     starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
     values = [build(next(events), ()) for _ in starts]

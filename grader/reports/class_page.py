@@ -35,7 +35,7 @@ class Overview(NamedTuple):
 
 def render(graded: ClassResult) -> str:
     standings = graded.standings
-    totals = sorted(one.total for one in standings if one.total is not None)
+    totals = sorted(graded.totals)
     middle = totals[(len(totals) - 1) // 2 : len(totals) // 2 + 1]
     unused = [file for file in graded.files if file.outcome in ("not graded", "refused")]
     return (
@@ -45,7 +45,7 @@ def render(graded: ClassResult) -> str:
             graded=graded,
             state=state,
             states=STATES,
-            mean=_mean(totals),
+            mean=graded.mean,
             median=_mean(middle),
             verdicts=tally(standings),
             spread=_spread(totals, graded.max_total),

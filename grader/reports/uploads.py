@@ -40,12 +40,13 @@ def canvas(graded: ClassResult) -> str:
         # Canvas would fill a column of the same title without asking, whatever its points.
         title = f"{graded.title} (out of {wording.points(graded.max_total)})"
     divided = divided_groups(graded.standings)
-    rows = (
-        [one.name, one.canvas_id, one.sis_id, one.login, one.section, grade]
-        for row in graded.standings
-        if _is_named(row) and row.group not in divided and (one := row.student)
-        if (grade := one.grade if row.kept and one.grade != "N/A" else _grade(row))
-    )
+    rows = []
+    for standing in graded.standings:
+        one = standing.student
+        # Canvas exports N/A for a student who was not given the assignment.
+        grade = one.grade if standing.kept and one.grade != "N/A" else _grade(standing)
+        if grade and _is_named(standing) and standing.group not in divided:
+            rows.append([one.name, one.canvas_id, one.sis_id, one.login, one.section, grade])
     return as_csv(
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title],
         [["Points Possible", "", "", "", "", graded.max_total], *rows],
@@ -91,10 +92,13 @@ def brightspace(graded: ClassResult) -> str:
     sheet = graded.sheet
     assert sheet
     headings = {heading.replace(" ", "").lower() for heading in sheet.header}
-    keys = {"OrgDefinedId": "sis_id", "Username": "login"}
-    keys = {heading: field for heading, field in keys.items() if heading.lower() in headings}
-    ids = ((one, [getattr(one.student, f) for f in keys.values()]) for one in _decided(graded))
-    rows = ([*(id and f"#{id}" for id in own), _grade(one), "#"] for one, own in ids if any(own))
+    keys = [key for key in ("OrgDefinedId", "Username") if key.lower() in headings]
+    rows = []
+    for one in _decided(graded):
+        ids = {"OrgDefinedId": one.student.sis_id, "Username": one.student.login}
+        cells = [f"#{ids[key]}" if ids[key] else "" for key in keys]
+        if any(cells):
+            rows.append([*cells, _grade(one), "#"])
     return as_csv([*keys, Verbatim(sheet.header[sheet.grade]), "End-of-Line Indicator"], rows)
 
 

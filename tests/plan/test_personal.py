@@ -8,7 +8,8 @@ import pytest
 import grader
 from grader.author.release import release, release_to_each
 from grader.plan import personal
-from grader.plan.personal import owner_of, retyped, unconfirmed
+from grader.plan.ownership import owner_of, unconfirmed
+from grader.plan.retyping import retyped
 from grader.plan.seeds import reseeded
 
 FIT = 'b, a = np.polyfit(x, y, 1)\nprint(f"a={a:.4f}, b={b:.4f}")\n'
