@@ -84,8 +84,8 @@ def _respellings(text: str, expected: str) -> Iterator[str]:
     yield DECIMAL_COMMA.sub(".", text)
     yield NUMBERING.sub("", text)
     yield COLOUR.sub("", text)
-    # beta1 and beta2, counted from one
-    if "0" in SUBSCRIPT.findall(expected) and "0" not in SUBSCRIPT.findall(text):
+    wanted, given = (set(map(int, SUBSCRIPT.findall(each))) for each in (expected, text))
+    if 0 in wanted - given and max(wanted) + 1 in given:  # beta1 and beta2, counted from one
         yield SUBSCRIPT.sub(lambda match: str(int(match[0]) - 1), text)
 
 

@@ -24,7 +24,7 @@ each_exercise = pytest.mark.parametrize("name", [entry.id for entry in grader.ca
 
 
 def fixtures(name):
-    """The exercise, and its scripts by verdict and name. One that spins is left to other tests."""
+    """The exercise, and its scripts by verdict and name. One that spins would slow each test."""
     exercise = grader.load(name)
     paths = sorted(Path(exercise.folder).glob("submissions/*/*.py"))
     scripts = {
@@ -132,6 +132,9 @@ def test_code_that_changes_nothing_changes_no_grade(name, grade):
 @each_exercise
 def test_the_seed_changes_no_verdict(name, grade):
     exercise, scripts = fixtures(name)
+    if endless := list(Path(exercise.folder).glob("submissions/limit/endless-loop.py")):
+        scripts["limit/endless-loop"] = endless[0].read_text()
+        exercise = replace(exercise, digest="hasty laws", limits=replace(exercise.limits, cpu=1))
     changed = []
     for seed in range(SEEDS):
         other = reseeded(exercise, f"law {seed}")
