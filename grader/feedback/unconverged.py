@@ -1,7 +1,7 @@
-"""An iteration that stops too soon: with more steps, it comes nearer."""
+"""An iteration that stops too soon: with enough steps, it reaches the answer."""
 
 from grader.feedback.evidence import Evidence, Explained, Values, Wording
-from grader.grading.iteration import error, iterated
+from grader.grading.iteration import error, is_near, iterated
 from grader.grading.records import Inquiry
 
 NOT_CONVERGED = Wording(
@@ -9,8 +9,6 @@ NOT_CONVERGED = Wording(
     "{label} is on its way to the answer, but the iteration stopped too soon.",
     "Let it run until the change in each step is far smaller than the last printed place.",
 )
-PROGRESS = 0.95
-"""The share of its error that a value may keep, and still be said to have come nearer."""
 
 
 def explain(evidence: Evidence, values: Values) -> Inquiry[Explained]:
@@ -21,7 +19,9 @@ def explain(evidence: Evidence, values: Values) -> Inquiry[Explained]:
     failing.sort(key=lambda each: each is not evidence.visible and not each.case.responses_only)
     for before in failing[:2]:
         longer = yield from iterated(evidence.plan, evidence.trial, before, group)
-        if not error(longer, group) <= PROGRESS * error(before, group):
+        if not (
+            error(longer, group) < error(before, group) and all(is_near(longer, i) for i in group)
+        ):
             return []
     line = evidence.trial.facts.remedies.get("iterates", 0)
     return [evidence.name(NOT_CONVERGED, group, line)] if failing else []

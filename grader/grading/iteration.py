@@ -8,7 +8,7 @@ from grader.grading.records import Attempt, Decided, Inquiry, Outcome, Trial
 from grader.plan.record import Plan
 from grader.values.precision import agrees, numbers
 
-MORE_STEPS = (2, 5, 20)
+MORE_STEPS = (2, 5, 20, 100, 1000)
 """Multiples of the script's own."""
 NEAR = 1e-3
 """How far off an iteration may end and still go to a person, as a share of the value or of 1."""
@@ -22,7 +22,7 @@ def slow_iteration(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[D
         if error(attempt, moving):
             attempt = yield from iterated(plan, trial, attempt, moving)
         longer.append(attempt)
-        if not (moving := [index for index in moving if _is_near(attempt, index)]):
+        if not (moving := [index for index in moving if is_near(attempt, index)]):
             break
     line = trial.facts.remedies.get("iterates", 0)
     return {
@@ -59,7 +59,7 @@ def error(attempt: Attempt, values: Sequence[int]) -> float:
     return max(misses) if all(map(isfinite, misses)) else nan
 
 
-def _is_near(attempt: Attempt, index: int) -> bool:
+def is_near(attempt: Attempt, index: int) -> bool:
     value = attempt.answer.values[index]
     slack = NEAR * max([1, *map(abs, numbers(value.items))])
     return agrees(attempt.found[index].items, value.items, value.places, slack)
