@@ -1,13 +1,13 @@
 """A sum whose terms always cancel, because they were added before they were squared."""
 
-from grader.feedback.evidence import Evidence, Explained, Values
+from grader.feedback.evidence import Evidence, Explained, Indices
 from grader.feedback.mistakes import wording_of
 from grader.grading.attempts import is_same, remedied
 from grader.grading.mistaken import explains
 from grader.grading.records import Inquiry
 
 
-def explain(evidence: Evidence, values: Values) -> Inquiry[Explained]:
+def explain(evidence: Evidence, values: Indices) -> Inquiry[Explained]:
     """Such a value is constant, so adding the terms' sizes instead must be seen to move it."""
     plan, attempts = evidence.plan, evidence.attempts
     for way in plan.variants if attempts else ():

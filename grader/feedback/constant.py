@@ -2,7 +2,7 @@
 
 from math import isfinite
 
-from grader.feedback.evidence import Evidence, Explained, Values
+from grader.feedback.evidence import Evidence, Explained, Indices
 from grader.feedback.phrases import said, sets
 from grader.grading.attempts import is_frozen, should_change
 from grader.grading.records import Inquiry
@@ -10,7 +10,7 @@ from grader.result import Note
 from grader.values.precision import numbers
 
 
-def explain(evidence: Evidence, values: Values) -> Inquiry[Explained]:
+def explain(evidence: Evidence, values: Indices) -> Inquiry[Explained]:
     attempts, outcomes = evidence.trial.attempts, evidence.comparison.outcomes
     typed = {index: outcomes[index].line for index in evidence.caused_by("typed", values)}
     stuck = [
@@ -24,7 +24,7 @@ def explain(evidence: Evidence, values: Values) -> Inquiry[Explained]:
     typed |= yield from _typed_wrongly(evidence, stuck)
     stuck = [i for i in sorted(stuck + evidence.caused_by("constant", values)) if i not in typed]
 
-    def same(values: Values) -> str:
+    def same(values: Indices) -> str:
         ran = sets(sum(attempt.found[values[0]].items is not None for attempt in attempts))
         does = said(evidence.labels(values), "does", "do")
         return f"{does} not depend on the data: the script gave the same on {ran}."
@@ -41,7 +41,7 @@ def explain(evidence: Evidence, values: Values) -> Inquiry[Explained]:
     return explained
 
 
-def _typed_wrongly(evidence: Evidence, values: Values) -> Inquiry[dict[int, int]]:
+def _typed_wrongly(evidence: Evidence, values: Indices) -> Inquiry[dict[int, int]]:
     """The line of each that is typed. A whole number may be only the 1 of `1 - rss / tss`."""
     printed = {abs(n) for index in values for n in numbers(evidence.visible.found[index].items)}
     literals = enumerate(evidence.trial.facts.literals)

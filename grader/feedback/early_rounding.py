@@ -1,6 +1,6 @@
 """A value that is right once the script no longer rounds what it goes on to use."""
 
-from grader.feedback.evidence import Evidence, Explained, Values, Wording
+from grader.feedback.evidence import Evidence, Explained, Indices, Wording
 from grader.grading.attempts import holds, remedied
 from grader.grading.records import Inquiry
 
@@ -11,7 +11,7 @@ EARLY_ROUNDING = Wording(
 )
 
 
-def explain(evidence: Evidence, values: Values) -> Inquiry[Explained]:
+def explain(evidence: Evidence, values: Indices) -> Inquiry[Explained]:
     cases = (attempt.case for attempt in evidence.attempts)
     unrounded = yield from remedied(evidence.plan, evidence.trial, cases, "rounds-early")
     if not (cured := [index for index in values if holds(unrounded, index)]):

@@ -17,8 +17,9 @@ from grader.values.answer import is_choice
 if TYPE_CHECKING:
     from grader.grading.own_fit import OwnFit
 
-Values = Sequence[int]
-Explained = list[tuple[Values, Note]]
+Indices = Sequence[int]
+"""Some of the answer's values."""
+Explained = list[tuple[Indices, Note]]
 """Notes, each with the values that it accounts for."""
 
 
@@ -51,21 +52,21 @@ class Evidence(Struct, frozen=True):
     def coefficients(self) -> set[int]:
         return {index for index, _ in self.plan.coefficients}
 
-    def labels(self, values: Values) -> list[str]:
+    def labels(self, values: Indices) -> list[str]:
         return [f"`{self.plan.answer.values[index].label}`" for index in values]
 
-    def moving(self, values: Values) -> list[int]:
+    def moving(self, values: Indices) -> list[int]:
         """Those that change with the data. Countless errors give a constant."""
         return [index for index in values if self.attempts and not is_frozen(self.attempts, index)]
 
-    def caused_by(self, cause: str, values: Values) -> list[int]:
+    def caused_by(self, cause: str, values: Indices) -> list[int]:
         return [index for index in values if self.comparison.outcomes[index].cause == cause]
 
     def code(self, line: int) -> str:
         lines = text_of(self.submission.source).split("\n")
         return clipped("".join(lines[line - 1 : line]).strip(), 200) if line > 0 else ""
 
-    def name(self, mistake: Wording, values: Values, line: int = 0) -> tuple[Values, Note]:
+    def name(self, mistake: Wording, values: Indices, line: int = 0) -> tuple[Indices, Note]:
         """A mistake's note, about the first of these values that shows it."""
         first = self.visible
         shown = next((index for index in values if not first.right[index]), values[0])

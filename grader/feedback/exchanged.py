@@ -2,14 +2,14 @@
 
 from itertools import combinations
 
-from grader.feedback.evidence import Evidence, Explained, Values
+from grader.feedback.evidence import Evidence, Explained, Indices
 from grader.feedback.phrases import listed
 from grader.result import Note
 
 MOST_VALUES = 20
 
 
-def explain(evidence: Evidence, values: Values) -> Explained:
+def explain(evidence: Evidence, values: Indices) -> Explained:
     for pair in combinations(values[:MOST_VALUES] if evidence.attempts else (), 2):
         if all(
             attempt.found[one].matches(attempt.answer.values[other])

@@ -16,7 +16,7 @@ from grader.feedback import (
     unexplained,
     unfinished,
 )
-from grader.feedback.evidence import Evidence, Explained, Values
+from grader.feedback.evidence import Evidence, Explained, Indices
 from grader.feedback.example import example_of
 from grader.feedback.phrases import said
 from grader.feedback.review import REVIEW, doubt_notes
@@ -25,7 +25,7 @@ from grader.feedback.stops import stop_notes
 from grader.grading.records import Inquiry
 from grader.result import Example, Note
 
-Explanation = Callable[[Evidence, Values], Explained | Inquiry[Explained]]
+Explanation = Callable[[Evidence, Indices], Explained | Inquiry[Explained]]
 
 EXPLANATIONS: tuple[Explanation, ...] = (
     missing.explain,

@@ -1,12 +1,12 @@
 """Values that were not given at all."""
 
-from grader.feedback.evidence import Evidence, Explained, Values
+from grader.feedback.evidence import Evidence, Explained, Indices
 from grader.feedback.phrases import listed, said
 from grader.result import Note
 from grader.values.answer import is_choice
 
 
-def explain(evidence: Evidence, values: Values) -> Explained:
+def explain(evidence: Evidence, values: Indices) -> Explained:
     exercise, answer = evidence.plan.exercise, evidence.plan.answer
     absent = [index for index in values if index in evidence.comparison.having("missing")]
     questions = [index for index in absent if is_choice(answer.values[index], exercise.choices)]
@@ -30,7 +30,7 @@ def _not_returned(evidence: Evidence) -> Note:
     return Note("missing-line", message, step, detail=detail[:200])
 
 
-def _not_printed(evidence: Evidence, values: Values) -> Note:
+def _not_printed(evidence: Evidence, values: Indices) -> Note:
     plan, run = evidence.plan, evidence.visible.run
     message = f"{said(evidence.labels(values), 'is', 'are')} never printed."
     if not run.stdout.strip():

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from grader.feedback.evidence import Evidence, Explained, Values, Wording
+from grader.feedback.evidence import Evidence, Explained, Indices, Wording
 from grader.grading.mistaken import explains
 from grader.plan.record import Variant
 
@@ -10,7 +10,7 @@ MOST_REWORKED = 6
 """Following a student's own fit through each mistake is slow, and feedback has room for few."""
 
 
-def explain(evidence: Evidence, values: Values) -> Explained:
+def explain(evidence: Evidence, values: Indices) -> Explained:
     left, explained = list(values), Explained()
     while left and evidence.attempts:
         fits = [(way, _accounted_for(evidence, way, left)) for way in evidence.plan.variants]
@@ -22,7 +22,7 @@ def explain(evidence: Evidence, values: Values) -> Explained:
     return explained
 
 
-def _accounted_for(evidence: Evidence, way: Variant, values: Values) -> list[int]:
+def _accounted_for(evidence: Evidence, way: Variant, values: Indices) -> list[int]:
     own = [index for index in values if explains(evidence.plan, way, evidence.attempts, index)]
     return own if way.stage == "author" or evidence.moving(own) else []
 
@@ -34,7 +34,7 @@ def _aptness(evidence: Evidence, fit: tuple[Variant, list[int]]) -> tuple[bool, 
     return way.stage == "author", len(values), is_seen
 
 
-def explain_after_own_fit(evidence: Evidence, values: Values) -> Explained:
+def explain_after_own_fit(evidence: Evidence, values: Indices) -> Explained:
     """A mistaken statistic of coefficients that are themselves wrong."""
     beta = evidence.coefficients
     if beta.isdisjoint(evidence.comparison.having("wrong", "hidden")):

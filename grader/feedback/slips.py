@@ -3,38 +3,37 @@
 from collections.abc import Callable, Sequence
 from math import isfinite, trunc
 
-from grader.feedback.evidence import Evidence, Explained, Values, Wording
+from grader.feedback.evidence import Evidence, Explained, Indices, Wording
 from grader.grading.attempts import holds, remedied
 from grader.grading.records import Inquiry
 from grader.result import Note
 from grader.values.answer import Value
 from grader.values.precision import agrees, is_coarse, numbers
 
-Numbers = Sequence[float]
-Test = Callable[[Numbers, Value], bool]
+Slip = Callable[[Sequence[float], Value], bool]
 """Whether the printed numbers are what a slip makes of a value."""
 
 
-def _is(change: Callable[[Numbers, Value], Numbers]) -> Test:
+def _is(change: Callable[[Sequence[float], Value], Sequence[float]]) -> Slip:
     return lambda seen, value: agrees(
         tuple(seen), tuple(change(numbers(value.items), value)), value.places
     )
 
 
-def _percent(seen: Numbers, value: Value) -> bool:
+def _percent(seen: Sequence[float], value: Value) -> bool:
     right = tuple(100 * number for number in numbers(value.items))
     return agrees(tuple(seen), right, value.places, slack=0.05 * all(0 < n <= 100 for n in right))
 
 
-def _cut(places: Callable[[Value], int]) -> Test:
-    def cut(right: Numbers, value: Value) -> Numbers:
+def _cut(places: Callable[[Value], int]) -> Slip:
+    def cut(right: Sequence[float], value: Value) -> Sequence[float]:
         scale = 10 ** places(value)
         return [trunc(round(n * scale, 6)) / scale if isfinite(n * scale) else n for n in right]
 
     return _is(cut)
 
 
-def _transposed(right: Numbers, value: Value) -> Numbers:
+def _transposed(right: Sequence[float], value: Value) -> Sequence[float]:
     rows = value.text.count("[") - 1
     width = len(right) // rows if rows > 1 else 1
     return [number for column in range(width) for number in right[column::width]]
@@ -50,7 +49,7 @@ CUT = Wording(
     "{label} is cut off after {places} places, where it should be rounded.",
     "Use `round`, or a format such as `:.{places}f`.",
 )
-SLIPS: dict[Wording, Test] = {
+SLIPS: dict[Wording, Slip] = {
     Wording(
         "flipped-sign",
         "{label} has the right size and the wrong sign.",
@@ -80,16 +79,16 @@ SLIPS: dict[Wording, Test] = {
 }
 
 
-def explain(evidence: Evidence, values: Values) -> Explained:
+def explain(evidence: Evidence, values: Indices) -> Explained:
     left, explained = evidence.moving(values), Explained()
-    for wording, test in SLIPS.items():
-        if slipped := _passing(evidence, left, test):
+    for wording, slip in SLIPS.items():
+        if slipped := _passing(evidence, left, slip):
             explained.append(evidence.name(wording, slipped))
             left = [index for index in left if index not in slipped]
     return explained
 
 
-def explain_cut(evidence: Evidence, values: Values) -> Inquiry[Explained]:
+def explain_cut(evidence: Evidence, values: Indices) -> Inquiry[Explained]:
     """Being a digit short could mean many things, so rounding instead must be seen to cure it."""
     if not (short := _passing(evidence, evidence.moving(values), _cut(lambda value: value.places))):
         return []
@@ -106,13 +105,13 @@ def coarse_notes(evidence: Evidence) -> list[Note]:
     return [evidence.name(TOO_FEW_DECIMALS, coarse)[1]] if is_told else []
 
 
-def _passing(evidence: Evidence, values: Values, test: Test) -> list[int]:
+def _passing(evidence: Evidence, values: Indices, slip: Slip) -> list[int]:
     return [
         index
         for index in values
         if evidence.plan.answer.values[index].numeric
         and all(
-            test(numbers(attempt.found[index].items), attempt.answer.values[index])
+            slip(numbers(attempt.found[index].items), attempt.answer.values[index])
             for attempt in evidence.attempts
         )
     ]

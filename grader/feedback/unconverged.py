@@ -1,6 +1,6 @@
 """An iteration that stops too soon: with enough steps, it reaches the answer."""
 
-from grader.feedback.evidence import Evidence, Explained, Values, Wording
+from grader.feedback.evidence import Evidence, Explained, Indices, Wording
 from grader.grading.iteration import error, is_near, iterated
 from grader.grading.records import Inquiry
 
@@ -11,7 +11,7 @@ NOT_CONVERGED = Wording(
 )
 
 
-def explain(evidence: Evidence, values: Values) -> Inquiry[Explained]:
+def explain(evidence: Evidence, values: Indices) -> Inquiry[Explained]:
     beta = evidence.coefficients
     group = [index for index in evidence.moving(values) if index in beta or not beta]
     # More steps take long, so two sets will do. Other inputs would converge at another rate.

@@ -1,12 +1,12 @@
 """What can be said of wrong values that no known mistake accounts for."""
 
-from grader.feedback.evidence import Evidence, Explained, Values
+from grader.feedback.evidence import Evidence, Explained, Indices
 from grader.feedback.phrases import said
 from grader.result import Note
 from grader.values.answer import is_choice
 
 
-def explain(evidence: Evidence, values: Values) -> Explained:
+def explain(evidence: Evidence, values: Indices) -> Explained:
     plan, visible = evidence.plan, evidence.visible
     wrong = [index for index in values if not visible.right[index]]
     lucky = [index for index in values if visible.right[index]]

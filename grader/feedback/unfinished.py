@@ -1,13 +1,13 @@
 """Values that are right wherever the script ran to its end, so that no formula is to blame."""
 
-from grader.feedback.evidence import Evidence, Explained, Values
+from grader.feedback.evidence import Evidence, Explained, Indices
 from grader.feedback.phrases import said
 from grader.grading.attempts import broke_off
 from grader.grading.records import Outcome
 from grader.result import Note
 
 
-def explain(evidence: Evidence, values: Values) -> Explained:
+def explain(evidence: Evidence, values: Indices) -> Explained:
     attempts = evidence.trial.attempts
     lost = [
         index

@@ -106,8 +106,8 @@ def _is_guess(attempts: Sequence[Attempt], index: int) -> bool:
         if holds(right, index):
             found = [attempt.found[index] for attempt in right]
             return is_guess(found, changes=should_change(right, index))
-    places = [each.found[index].places for each in attempts if each.right[index]]
-    return bool(first.rivals) or (first.crowded and not first.places.intersection(*places))
+    positions = [each.found[index].positions for each in attempts if each.right[index]]
+    return bool(first.rivals) or (first.crowded and not first.positions.intersection(*positions))
 
 
 def _telling(trial: Trial, excused: Sequence[int]) -> tuple[Attempt, ...]:

@@ -19,8 +19,6 @@ from reference.problems import Model
 MOST_NUDGED = 12
 MOST_KEPT = 2000
 
-Change = Callable[[Model], Model]
-
 
 class OwnFit:
     def __init__(self, plan: Plan) -> None:
@@ -33,7 +31,7 @@ class OwnFit:
             model = mistake.apply(model)[way.number]
         return model
 
-    def _values(self, attempt: Attempt, change: Change) -> Values | None:
+    def _values(self, attempt: Attempt, change: Callable[[Model], Model]) -> Values | None:
         # A mistake and odd coefficients may leave shapes that no longer fit.
         with suppress(*NO_ANSWER, ValueError):
             data = attempt.case.data

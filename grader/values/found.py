@@ -10,7 +10,7 @@ from grader.values.tokens import Token
 
 MOST_PLACES = 12
 
-Place = tuple[str | None, int]
+Position = tuple[str | None, int]
 """A label, or None for the whole output, and which of its numbers. -1 is the last."""
 
 
@@ -25,7 +25,7 @@ class Found(Struct, frozen=True):
     """Those under the same label but another heading, which may well be other things."""
     crowded: bool = False
     """Picked by its value from among many numbers, so one run alone may be right by chance."""
-    places: frozenset[Place] = frozenset()
+    positions: frozenset[Position] = frozenset()
     """Everywhere that it was printed."""
     plain: bool = True
     """Printed as the answer prints it, with no other wrapping."""
@@ -67,8 +67,8 @@ def is_guess(found: Sequence[Found], *, changes: bool) -> bool:
         return True
     if not all(first.offers(rival) for other in others for rival in other.rivals):
         return True
-    places = [each.places for each in found if each.places]
-    return bool(places) and not frozenset.intersection(*places)
+    positions = [each.positions for each in found if each.positions]
+    return bool(positions) and not frozenset.intersection(*positions)
 
 
 def text_of(tokens: Sequence[Token], text: str) -> str:

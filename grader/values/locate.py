@@ -156,8 +156,10 @@ def _words(value: Value, wanted: list[Token], tokens: list[Token], text: str) ->
             if agrees(items(end), value.items, value.places):
                 others = [_after_label(other) for other in lines if other is not line]
                 crowded = len(lines) > len(expected) and any(_rivals(o, value) for o in others)
-                places = frozenset({(None, row), (None, row - len(lines))})
-                return Found(items(end), text_of(end, text), False, crowded=crowded, places=places)
+                positions = frozenset({(None, row), (None, row - len(lines))})
+                return Found(
+                    items(end), text_of(end, text), False, crowded=crowded, positions=positions
+                )
     if len(lines) != len(expected) or value.span[0] == value.span[1]:
         return Found()
     first = wanted[value.span[0]]

@@ -25,7 +25,7 @@ from grader.errors import GraderError
 from grader.intake.script import MOST_CODE
 from grader.student.workspace import ConflictError
 from grader.text import printable
-from grader.web.practice import JOBS, Answer, Draft, NotFoundError, Practice, render
+from grader.web.practice import JOBS, Edited, NotFoundError, Practice, Reply, render
 
 MOST_BODY = 3 * MOST_CODE
 """A save carries the new text and the old, with JSON's escapes."""
@@ -59,7 +59,7 @@ def application(practice: Practice, port: int, token: str, ticket: str) -> ASGIA
     def shell(_: Request) -> Response:
         return HTMLResponse(render("shell.html"))
 
-    def api(method: str, path: str, act: Callable[..., Answer], draft: bool = False) -> Route:
+    def api(method: str, path: str, act: Callable[..., Reply], draft: bool = False) -> Route:
         async def endpoint(request: Request) -> Response:
             given = request.headers.get("authorization", "").encode()
             if not secrets.compare_digest(given, f"Bearer {token}".encode()):
@@ -119,14 +119,14 @@ def _guarded(app: ASGIApp, port: int) -> ASGIApp:
     return guard
 
 
-async def _draft(request: Request) -> Draft:
+async def _draft(request: Request) -> Edited:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
         if len(body) > MOST_BODY:
             raise HTTPException(413, f"A script may hold at most {MOST_CODE // 2**20} MB.")
     try:
-        return msgspec.json.decode(body, type=Draft)
+        return msgspec.json.decode(body, type=Edited)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise HTTPException(400, f"The request cannot be read: {error}") from None
 

@@ -20,14 +20,14 @@ from grader.student import course, progress, workspace
 JOBS = 6
 """Scripts that run at once. A tab runs at most two, so its endless loops hold up no other."""
 
-Answer = dict[str, Any]
+Reply = dict[str, Any]
 
 
 class NotFoundError(GraderError):
     """The course has no such exercise."""
 
 
-class Draft(Struct, frozen=True):
+class Edited(Struct, frozen=True):
     """What the editor holds."""
 
     source: str
@@ -55,12 +55,12 @@ class Practice:
         self.paths: dict[str, Path] = {}
         self.writing: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
-    def overview(self) -> Answer:
+    def overview(self) -> Reply:
         rows = self._rows()
         following = course.up_next(self.folder, rows)
         return {"html": render("course.html", rows=rows, following=following, folder=self.folder)}
 
-    def lesson(self, id: str) -> Answer:
+    def lesson(self, id: str) -> Reply:
         rows = self._rows()
         exercise = self._exercise(id)
         self.warm.prepare(
@@ -83,33 +83,33 @@ class Practice:
             **self._hints(exercise),
         }
 
-    def work(self, id: str) -> Answer:
+    def work(self, id: str) -> Reply:
         return {"source": workspace.read(self.folder, self._exercise(id))}
 
-    def save(self, id: str, draft: Draft) -> Answer:
+    def save(self, id: str, draft: Edited) -> Reply:
         exercise = self._exercise(id)
         with self.writing[id]:
             workspace.save(self.folder, exercise, draft.source, draft.base)
         self._remember(exercise)
         return {}
 
-    def set_aside(self, id: str, draft: Draft) -> Answer:
+    def set_aside(self, id: str, draft: Edited) -> Reply:
         return {"file": workspace.set_aside(self.folder, self._exercise(id), draft.source)}
 
-    def hint(self, id: str) -> Answer:
+    def hint(self, id: str) -> Reply:
         exercise = self._exercise(id)
         seen = min(self._progress(id).hints + 1, len(exercise.hints))
         if not self._remember(exercise, hints=seen):
             raise GraderError(f"{self.folder / progress.FILE}: cannot write it")
         return self._hints(exercise)
 
-    def run(self, id: str, draft: Draft) -> Answer:
+    def run(self, id: str, draft: Edited) -> Reply:
         return self._outcome(id, draft, graded=False)
 
-    def check(self, id: str, draft: Draft) -> Answer:
+    def check(self, id: str, draft: Edited) -> Reply:
         return self._outcome(id, draft, graded=True)
 
-    def _outcome(self, id: str, draft: Draft, graded: bool) -> Answer:
+    def _outcome(self, id: str, draft: Edited, graded: bool) -> Reply:
         exercise = self._exercise(id)
         with self.writing[id]:  # what is checked is the very file that will be handed in
             workspace.save(self.folder, exercise, draft.source, draft.base)
@@ -162,7 +162,7 @@ class Practice:
             self.folder, exercise.id, spec=exercise.path, student=student, **changes
         )
 
-    def _hints(self, exercise: Exercise) -> Answer:
+    def _hints(self, exercise: Exercise) -> Reply:
         shown = exercise.hints[: self._progress(exercise.id).hints]
         return {
             "hints": [markdown.to_html(hint) for hint in shown],
