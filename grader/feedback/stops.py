@@ -84,7 +84,7 @@ def _obstacle(evidence: Evidence, obstacle: Absent | Crash) -> Note:
         message = f"The answer needs {module}, which is not available here."
         if obstacle.why == "unlisted":
             message = f"{module} is not allowed to compute the answer in this exercise."
-        cure = f"use only the standard library and {allowed}, and hand in any module of your own"
+        cure = f"keep to {allowed} and the standard library, and hand in any module of your own"
     if is_review:
         step = f"{DECIDES} To be graded at once, {cure}."
         return Note(REVIEW, message, step, line or None, detail)
