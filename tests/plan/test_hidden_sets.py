@@ -208,10 +208,11 @@ def test_without_a_reference_positive_data_stays_positive(spec, warm):
 
 @pytest.mark.parametrize("name", ["prediction", "intervals"])
 def test_some_set_predicts_beyond_its_column(name):
-    for seed in range(10):
+    for seed in range(15):
         exercise = reseeded(replace(grader.load(name), mistakes=()), str(seed))
         sets = [plain(case.data) for case in Planner(exercise, None).plan().cases]
-        assert any(data["x_new"] > max(data["x"]) for data in sets)
+        beyond = [data["x"] for data in sets if data["x_new"] > max(data["x"])]
+        assert any(np.ptp(np.subtract(x, sets[0]["x"])) for x in beyond)
 
 
 def test_without_a_reference_a_point_is_known_by_its_name():

@@ -62,6 +62,12 @@ def extrapolated(data: Data, seen: Seen, name: str, beside: Sequence[str], rng: 
     return as_text(mapped(lambda _: next(moved), data[name]), data[name])
 
 
+def is_shifted(item: Any, visible: Any) -> bool:
+    """A mere shift leaves a prediction that is taken from the column as it was."""
+    pairs = zip(cells(exact(item)), cells(exact(visible)), strict=False)
+    return len({new - old for new, old in pairs}) == 1
+
+
 def _beyond(rng: Random, points: Vector, before: Vector, column: Vector) -> Fraction:
     """Neither the visible point, nor as far from the column's end as that is."""
     unit, point, end = Kind.of(points).unit, max(points), max(column)

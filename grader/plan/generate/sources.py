@@ -21,7 +21,7 @@ from grader.plan.generate.design import (
 )
 from grader.plan.generate.draw import seen_in, split
 from grader.plan.generate.inward import Inward
-from grader.plan.generate.points import extrapolated, points_in
+from grader.plan.generate.points import extrapolated, is_shifted, points_in
 from grader.plan.generate.supply import as_text, candidates
 from reference import structure
 from reference.data import Vector, columns_of, exact, exact_data
@@ -148,6 +148,8 @@ class Sources:
             data, refused = next(supply), refused + 1
             if any(data[name] == visible[name] for name in movable):
                 refused += 3  # the draw itself has already tried many times
+                continue
+            if self.points and movable and all(is_shifted(data[n], visible[n]) for n in movable):
                 continue
             # Some inputs hide a mistake whatever the responses, so each base has its own.
             if self.responses and movable and [data[name] for name in movable] in used:
