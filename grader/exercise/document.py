@@ -15,7 +15,7 @@ import msgspec.inspect
 import yaml
 
 from grader.errors import SpecError
-from grader.exercise.prose import PROSE, is_cut, is_split
+from grader.exercise.prose import PROSE, is_cut, is_split, may_be_split
 from grader.exercise.validation import Key, mismatches
 from grader.files import read_text
 
@@ -171,8 +171,13 @@ def _build(
                     f"{where}: `{unquoted[:60]}` was read as one entry, though YAML splits it at "
                     "the comma. Put each entry in quotes, or on its own line after `- `."
                 )
-            else:
-                entries.append(build(entry, (*key, len(entries))))
+                continue
+            if unquoted and may_be_split(previous):
+                guesses.append(
+                    f"{where}: the comma before `{unquoted[:40]}` starts another entry. To say "
+                    "whether it should, put each entry in quotes."
+                )
+            entries.append(build(entry, (*key, len(entries))))
         return entries
 
     def mapping(key: Key) -> dict[str, Any]:

@@ -22,3 +22,8 @@ def is_split(before: str, after: str) -> bool:
     runs_on = before[:1].isupper() and not after[:1].isupper()
     unclosed = before.count("(") > before.count(")")
     return runs_on or unclosed or after.endswith((".", "!", "?")) or bool(CONTINUED.match(after))
+
+
+def may_be_split(before: str) -> bool:
+    """Whether a comma after this entry could as well be part of a sentence."""
+    return " " in before and not before.endswith((".", "!", "?"))

@@ -119,12 +119,17 @@ def test_text_that_yaml_would_cut_or_split_is_read_whole(write, text):
         "prompt: |\n  See #3\ndecimals: 4 #2 is too few",
         'hints: ["Centre x, then fit", "then check"]',
         "hints: [Centre x., Then fit.]",
-        "hints: [first hint, second hint]",
         "data: {title: [A, b]}",
     ],
 )
 def test_real_comments_and_lists_pass(write, text):
     assert read_document(write("a.yaml", text)).guesses == []
+
+
+def test_a_comma_that_could_go_either_way_is_pointed_out(write):
+    document = read_document(write("a.yaml", "hints: [compute x, y and z]"))
+    assert document.value == {"hints": ["compute x", "y and z"]}
+    assert "the comma before `y and z`" in document.guesses[0]
 
 
 def test_an_overrides_comment_is_never_cut(write, code, tmp_path):

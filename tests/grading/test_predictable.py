@@ -4,6 +4,7 @@ import re
 import textwrap
 from pathlib import Path
 
+import nbformat
 import pytest
 
 import grader
@@ -279,3 +280,21 @@ def test_a_function_is_called_whatever_the_script_does_around_it(grade, after):
     exercise = grader.load("polynomial-function")
     result = grade(f"{after}\n{exercise.solution}\n{after}", exercise)
     assert (result.verdict, result.score) == ("passed", exercise.max_score)
+
+
+@pytest.mark.parametrize(
+    ("last", "verdict", "score"),
+    [
+        ("round(r2, 4)", "format", 2.7),
+        ("display(f'R^2: {r2:.4f}')", "format", 2.7),
+        ("0.9", "wrong", 2),
+        ("print('R^2:', y[0] / 2)\nr2", "wrong", 2),
+    ],
+)
+def test_what_a_notebook_displays_counts_for_a_value_it_does_not_print(
+    warm, fit_a_line, tmp_path, last, verdict, score
+):
+    cells = [nbformat.v4.new_code_cell(code) for code in (FIT + LINE, last)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "a.ipynb")
+    result = warm.grade(fit_a_line, grader.read_submission(tmp_path / "a.ipynb"))
+    assert (result.verdict, result.score) == (verdict, score)
