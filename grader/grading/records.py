@@ -33,14 +33,17 @@ class Facts(Struct, frozen=True):
     """The habits that an experiment can undo, each with its first line."""
 
 
+Process = Literal["any", "clean", "own"]
+"""A `clean` one has held no hidden data, so its output may be shown. `own` is new for each case."""
+
+
 class Request(Struct, frozen=True):
     """Runs that a step needs. It may get fewer than it asks for, since they stop at a limit."""
 
     cases: tuple[Case, ...]
     swap: dict[str, Any] = {}
     """Added to each case's own `Input.swap`."""
-    process: Literal["any", "clean", "new", "own"] = "any"
-    """`clean` has held no hidden data, so its output may be shown. `own` is new for each case."""
+    process: Process = "any"
     optional: bool = False
     """An experiment, which is not run once a submission's experiments have taken too long."""
 

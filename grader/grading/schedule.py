@@ -77,8 +77,6 @@ class Schedule:
 
     def _runs(self, request: Request) -> list[Run]:
         runs = []
-        if request.process == "new":
-            self._end()
         for case in request.cases:
             run = self._experiment(case, request) if request.optional else self._run(case, request)
             if run is None:

@@ -7,7 +7,7 @@ under each other reading of where the script keeps its data.
 from collections.abc import Sequence
 
 from grader.grading.attempts import attempt, attempts_on, failures, is_frozen
-from grader.grading.records import Attempt, Facts, Inquiry, Request, Trial
+from grader.grading.records import Attempt, Facts, Inquiry, Process, Request, Trial
 from grader.plan.record import Case, Plan
 
 MOST_LIMITS = 3
@@ -32,10 +32,12 @@ def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
     is_wrong = visible.run.finished and not all(visible.right)
     example = (yield from ask(Request(examples, process="clean"))) if is_wrong else []
     hidden = yield from ask(Request(cases))
+    process: Process = "any"
     if faults := _faults(visible, hidden):
         example = yield from ask(Request(examples, process="own"))
         if not faults <= _faults(visible, example):
-            hidden = yield from ask(Request(cases, process="own"))
+            process = "own"  # The script may carry something over from one run to the next.
+            hidden = yield from ask(Request(cases, process=process))
 
     reading, limits = 0, sum(bool(each.run.limit) for each in (*example, *hidden))
     for other in range(1, facts.readings):
@@ -44,7 +46,7 @@ def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
         # Most readings cure nothing, which each value's first miss is enough to show.
         firsts = _first_misses(visible, hidden)
         probes = tuple(case for case in cases if any(case is first for first in firsts.values()))
-        again = yield from ask(Request(probes, {"reading": other}, "new"))
+        again = yield from ask(Request(probes, {"reading": other}, process))
         limits += any(each.run.limit for each in again)
         if not any(
             each.case is firsts[index] and not _misses(visible, [each], index)
@@ -52,7 +54,7 @@ def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
             for index in firsts
         ):
             continue
-        again = yield from ask(Request(cases, {"reading": other}))
+        again = yield from ask(Request(cases, {"reading": other}, process))
         if _lost(plan, visible, again) < _lost(plan, visible, hidden):
             hidden, reading = again, other
     if reading and (is_wrong or _faults(visible, hidden)):

@@ -18,10 +18,11 @@ parts = sys.argv[1:] or ["targets", "scaling"]
 environments = ROOT / ".benchmarks"
 shutil.rmtree(environments / "grader", ignore_errors=True)
 numpy = f"numpy=={version('numpy')}"
-tools = install(environments / "grader", f"{ROOT}[web]", numpy, "scipy", "pandas")
+tools = install(environments / "grader", f"{ROOT}[web,science]", numpy)
 print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}, {numpy}")
 with tempfile.TemporaryDirectory() as scratch:
     os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
+    os.environ |= {"XDG_STATE_HOME": f"{scratch}/state", "MPLBACKEND": "Agg"}
     if "targets" in parts:
         heading = "Work", "Ours", "Against", "Ratio", "Target"
         table(heading, targets.rows(tools, environments, Path(scratch)))

@@ -44,7 +44,7 @@ def kinds(rows):
             data | OLS | {"function": "fit(x, y)"},
             "def fit(x, y):\n    return np.polyfit(x, y, 1)[::-1]\n",
         ),
-        "with SciPy and pandas": (data | OLS | {"packages": ["scipy", "pandas"]}, typed),
+        "with SciPy and pandas": (data | OLS, "import pandas, scipy.stats\n" + typed),
     }
 
 

@@ -51,6 +51,11 @@ def rows(tools, environments, folder):
     times = medians({"bare": bare} | {name: work for name, (work, _) in single.items()}, 25)
     for name, (_, target) in single.items():
         yield row(name, times[name], times["bare"], "a bare run", target)
+    for name, script in (("with a plot", "mei.py"), ("with pandas", "noor.py")):
+        path = FIXTURES.parent / "sample-class" / script
+        plain = partial(call, [tools / "python", path], folder)
+        pair = medians({"ours": check(path), "bare": plain}, 7)
+        yield row(f"`check`, {name}", pair["ours"], pair["bare"], "its own bare run", "1.5")
     first = medians({"first": partial(without_cache, check("solution.py"))}, 5)["first"]
     yield row("`check`, the first of an exercise", first, times["bare"], "a bare run", "")
     yield row("A recheck in `watch`", watch(tools, folder), times["bare"], "a bare run", "0.3")
