@@ -38,6 +38,10 @@ DOUBTS: dict[Cause, tuple[str, str]] = {
         "On other data the result is a little off.",
         "tighten your method's tolerance, and keep every digit until you print",
     ),
+    "head-start": (
+        "On other data the loop needs far more steps, as if it started at this data's answer.",
+        "start from zeros, and give the loop enough steps to settle",
+    ),
     "tie": (
         "The last digit is off by one, which may be a tie in rounding.",
         "keep every digit until you print",

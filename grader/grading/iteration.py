@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from math import isfinite, nan
 
-from grader.grading.attempts import holds, is_frozen, remedied
+from grader.grading.attempts import holds, is_frozen, remedied, should_change
 from grader.grading.records import Attempt, Decided, Inquiry, Outcome, Trial
 from grader.plan.record import Plan
 from grader.values.precision import agrees, numbers
 
 MORE_STEPS = (2, 5, 20, 100, 1000)
 """Multiples of the script's own."""
+ENOUGH_STEPS = 5
+"""An iteration that converged on the visible data does so on some other with this multiple."""
 NEAR = 1e-3
 """How far off an iteration may end and still go to a person, as a share of the value or of 1."""
 
@@ -25,12 +27,26 @@ def slow_iteration(plan: Plan, trial: Trial, values: Sequence[int]) -> Inquiry[D
         if not (moving := [index for index in moving if is_near(attempt, index)]):
             break
     line = trial.facts.remedies.get("iterates", 0)
-    return {
-        index: Outcome("right")
-        if holds(longer, index)
-        else Outcome("unchecked", "approximate", line)
-        for index in (moving if longer else ())
-    }
+    decided = {}
+    for index in moving if longer else ():
+        if not holds(longer, index):
+            decided[index] = Outcome("unchecked", "approximate", line)
+        elif (yield from _had_a_head_start(plan, trial, index)):
+            decided[index] = Outcome("unchecked", "head-start", line)
+        else:
+            decided[index] = Outcome("right")
+    return decided
+
+
+def _had_a_head_start(plan: Plan, trial: Trial, index: int) -> Inquiry[bool]:
+    """A loop that starts at the typed answer needs far more steps wherever the answer differs."""
+    others = [each for each in trial.attempts if should_change([trial.visible, each], index)]
+    if any(each.right[index] for each in others):
+        return False
+    for each in others:
+        if holds((yield from remedied(plan, trial, [each.case], "iterates", ENOUGH_STEPS)), index):
+            return False
+    return bool(others)
 
 
 def iterated(plan: Plan, trial: Trial, before: Attempt, values: Sequence[int]) -> Inquiry[Attempt]:

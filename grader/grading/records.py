@@ -103,6 +103,7 @@ Cause = Literal[
     "search",
     "guard",
     "approximate",
+    "head-start",
     "tie",
     "unverifiable",
     "undisclosed",

@@ -79,6 +79,20 @@ def test_descent_that_is_right_on_the_visible_data_passes(grade, fit_a_line, see
     assert grade(source, reseeded(fit_a_line, f"descent {seed}")).verdict == "passed"
 
 
+@pytest.mark.parametrize("start", ["1.3, 1.8", "13 / 10, 9 / 5"])
+@pytest.mark.parametrize("steps", [1, 20])
+def test_descent_that_starts_at_the_typed_answer_does_not_pass(grade, start, steps):
+    loop = (
+        f"b0, b1 = {start}\n"
+        f"for step in range({steps}):\n"
+        "    miss = b0 + b1 * x - y\n"
+        "    b0, b1 = b0 - 0.1 * miss.mean(), b1 - 0.1 * (miss * x).mean()\n"
+    )
+    result = grade(DATA + loop + R2 + PRINT)
+    assert result.verdict == "review"
+    assert "far more steps" in result.reason
+
+
 @pytest.mark.parametrize(
     "prints",
     [
