@@ -28,7 +28,7 @@ MOST_RIVALS = 6
 TOKEN = re.compile(
     rb"""\#.*|^[ \t]*(?:import|from)[ \t].*"""
     rb"""|[a-zA-Z]{0,2}(\"\"\"|''')(?s:.*?)(?:\1|\Z)"""
-    rb"""|([a-zA-Z]{0,2}(?:"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)|\.?[\w\x80-\xff]+|\S)""",
+    rb"""|([a-zA-Z]{0,2}(?:"(?>(?:[^"\\\n]|\\.)*)"?|'(?>(?:[^'\\\n]|\\.)*)'?)|\.?[\w\x80-\xff]+|\S)""",
     re.MULTILINE,
 )
 """Comments, imports and docstrings match with an empty second group."""

@@ -11,11 +11,11 @@ from grader.table import Table
 TAKES_POINTS: dict[Platform, re.Pattern[str]] = {
     "Canvas": re.compile(r"(?P<title>.*) \(\d+\)"),
     "Blackboard": re.compile(
-        r"(?P<title>.*) \[[^\]:]*: ?(?P<most>\d(?:[\d.,'’]|\s(?=\d))*+)"
+        r"(?P<title>.*) \[[^\]:]*: ?(?P<most>\d(?>(?:[\d.,'’]|\s(?=\d))*))"
         r"(?! ?(?:Percent|Letter|Text|Complete))(?: [^\]]*)?\] ?\|\d+"
     ),
     "Brightspace": re.compile(
-        r"(?i)(?P<title>.*) Points Grade <\w+ MaxPoints:(?P<most>\d(?:[\d.,'’]|\s(?=\d))*+).*>"
+        r"(?i)(?P<title>.*) Points Grade <\w+ MaxPoints:(?P<most>\d(?>(?:[\d.,'’]|\s(?=\d))*)).*>"
     ),
 }
 """The heading of a column that takes a number of points."""

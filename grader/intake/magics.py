@@ -34,15 +34,15 @@ AUTOMAGIC = re.compile(
 )
 """A magic without its `%`, which Jupyter allows where it is a cell's only line."""
 INSTALL = re.compile(r"(?:pip3?|conda) +install\b")
-STRING = r"""u?(?:'(?:[^'\\\0]|\\[\\'"nrtxuU])*+'|"(?:[^"\\\0]|\\[\\'"nrtxuU])*+")"""
+STRING = r"""u?(?:'(?>(?:[^'\\\0]|\\[\\'"nrtxuU])*)'|"(?>(?:[^"\\\0]|\\[\\'"nrtxuU])*)")"""
 CALL = re.compile(
     rf"(?P<indent>[ \t]*+)(?P<target>[^=#'\"]++=\s*+)?get_ipython\(\)\.(?P<method>\w+)"
     rf"\(\s*+(?P<strings>(?:{STRING}[\s,]*+){{1,3}})\)[\s;]*+(?:#.*)?"
 )
-OPTIONS = re.compile(r"(?:\s*+(?:-[nrpsflTDv]\s*+[\w.]+|--?[a-z][a-z-]*+)(?!\S))*+\s*+")
+OPTIONS = re.compile(r"(?>(?:\s*+(?:-[nrpsflTDv]\s*+[\w.]+|--?[a-z][a-z-]*+)(?!\S))*)\s*+")
 COMPOUND = re.compile(r"(?:for|while|if|with|def|class|try|async)\b")
 PYTHON = re.compile(r"\s*+(?:i?python[\d.]*|\{sys\.executable\})(?=\s|$)")
-PYTHON_FILE = re.compile(r"""(?:\s*+-\w+)*+\s*+["']?([^\s"']++)""")
+PYTHON_FILE = re.compile(r"""(?>(?:\s*+-\w+)*)\s*+["']?([^\s"']++)""")
 
 
 class Translator:
