@@ -8,15 +8,14 @@ from grader.intake.names import folded
 from grader.intake.points import read_points
 from grader.table import Table
 
+MOST_POINTS = r"(?P<most>\d(?>(?:[\d.,'’]|\s(?=\d))*))"
 TAKES_POINTS: dict[Platform, re.Pattern[str]] = {
     "Canvas": re.compile(r"(?P<title>.*) \(\d+\)"),
     "Blackboard": re.compile(
-        r"(?P<title>.*) \[[^\]:]*: ?(?P<most>\d(?>(?:[\d.,'’]|\s(?=\d))*))"
+        rf"(?P<title>.*) \[[^\]:]*: ?{MOST_POINTS}"
         r"(?! ?(?:Percent|Letter|Text|Complete))(?: [^\]]*)?\] ?\|\d+"
     ),
-    "Brightspace": re.compile(
-        r"(?i)(?P<title>.*) Points Grade <\w+ MaxPoints:(?P<most>\d(?>(?:[\d.,'’]|\s(?=\d))*)).*>"
-    ),
+    "Brightspace": re.compile(rf"(?i)(?P<title>.*) Points Grade <\w+ MaxPoints:{MOST_POINTS}.*>"),
 }
 """The heading of a column that takes a number of points."""
 ANY_GRADE = re.compile(r".* (?:\(\d+\)|\[.*\] ?\|\d+|<.*>|Points Grade)")
