@@ -62,7 +62,7 @@ class Judge:
 
     def _plot(self, trial: Trial) -> Plot | None:
         plot, visible = self.plan.plot, trial.visible
-        beta = {index for index, _ in self.plan.coefficients}
+        beta = self.plan.coefficient_values
         if not (plot and beta) or any(visible.found[index].items is None for index in beta):
             return plot
         own = plot if all(visible.right[index] for index in beta) else self._own_fit.plot(visible)

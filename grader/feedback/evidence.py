@@ -48,10 +48,6 @@ class Evidence(Struct, frozen=True):
         telling = self.comparison.telling
         return telling if len(telling) >= min(3, len(self.plan.cases)) else ()
 
-    @property
-    def coefficients(self) -> set[int]:
-        return {index for index, _ in self.plan.coefficients}
-
     def labels(self, values: Indices) -> list[str]:
         return [f"`{self.plan.answer.values[index].label}`" for index in values]
 

@@ -30,13 +30,13 @@ def _accounted_for(evidence: Evidence, way: Variant, values: Indices) -> list[in
 def _aptness(evidence: Evidence, fit: tuple[Variant, list[int]]) -> tuple[bool, int, bool]:
     """The author's own first, then what explains most, then what assumes no unseen step."""
     way, values = fit
-    is_seen = way.stage == "statistic" or bool(evidence.coefficients)
+    is_seen = way.stage == "statistic" or bool(evidence.plan.coefficient_values)
     return way.stage == "author", len(values), is_seen
 
 
 def explain_after_own_fit(evidence: Evidence, values: Indices) -> Explained:
     """A mistaken statistic of coefficients that are themselves wrong."""
-    beta = evidence.coefficients
+    beta = evidence.plan.coefficient_values
     if beta.isdisjoint(evidence.comparison.having("wrong", "hidden")):
         return []
     statistics = [way for way in evidence.plan.variants if way.stage == "statistic"]

@@ -12,7 +12,7 @@ NOT_CONVERGED = Wording(
 
 
 def explain(evidence: Evidence, values: Indices) -> Inquiry[Explained]:
-    beta = evidence.coefficients
+    beta = evidence.plan.coefficient_values
     group = [index for index in evidence.moving(values) if index in beta or not beta]
     # More steps take long, so two sets will do. Other inputs would converge at another rate.
     failing = [each for each in evidence.attempts if not all(each.right[i] for i in group)]

@@ -10,7 +10,7 @@ def explain(evidence: Evidence, values: Indices) -> Explained:
     plan, visible = evidence.plan, evidence.visible
     wrong = [index for index in values if not visible.right[index]]
     lucky = [index for index in values if visible.right[index]]
-    is_fit = not evidence.coefficients.isdisjoint(values)
+    is_fit = not evidence.plan.coefficient_values.isdisjoint(values)
     parts = []
     if wrong:
         parts.append(f"{said(evidence.labels(wrong), 'is', 'are')} wrong.")

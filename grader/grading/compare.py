@@ -30,7 +30,7 @@ def compare(plan: Plan, trial: Trial, own_fit: "Callable[[], OwnFit]") -> Inquir
         decided |= yield from resolve(plan, trial, undecided)
     decided |= dict.fromkeys(_strays(trial.visible, decided), Outcome("missing"))
     telling = _telling(trial, [i for i in undecided if decided[i].status != "hidden"])
-    beta = {index for index, _ in plan.coefficients}
+    beta = plan.coefficient_values
     wrong = [index for index in indices if decided[index].status in ("wrong", "hidden")]
     if beta.intersection(wrong) and len(telling) >= min(3, len(plan.cases)):
         for index in (index for index in wrong if index not in beta):

@@ -9,7 +9,7 @@ from grader.values.precision import agrees
 
 def explains(plan: Plan, way: Variant, attempts: Sequence[Attempt], index: int) -> bool:
     """A mistake in the fit must also account for any coefficients that were printed."""
-    also = {at for at, _ in plan.coefficients} if way.stage == "fit" else ()
+    also = plan.coefficient_values if way.stage == "fit" else ()
     return all(_fits(plan, way, attempts, each) for each in (index, *also))
 
 

@@ -56,6 +56,11 @@ class Plan(Struct, frozen=True):
     def answer(self) -> Answer:
         return self.cases[0].answer or self.exercise.answer
 
+    @property
+    def coefficient_values(self) -> set[int]:
+        """The values in which coefficients are printed."""
+        return {index for index, _ in self.coefficients}
+
 
 def probe_of(exercise: Exercise) -> dict[str, Any]:
     data = plain(exercise.data) if exercise.typed_data else {}
