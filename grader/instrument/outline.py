@@ -66,6 +66,21 @@ class Statement:
         stores = (node.id for node in self.names if type(node.ctx) is ast.Store)
         return [each for each in stores if each not in self.temporary]
 
+    @cached_property
+    def text_keys(self) -> list[ast.Constant]:
+        indices = (
+            each
+            for _, at, node, parent in self.parts
+            if at == "slice" or (type(parent) is ast.Dict and node in parent.keys)
+            for each in getattr(node, "elts", [node])
+        )
+        return [node for node in indices if type(node) is ast.Constant and type(node.value) is str]
+
+    @cached_property
+    def measures(self) -> bool:
+        """Whether what it computes is an array's length or shape."""
+        return any(is_size(node) for _, _, node, _ in self.parts[:3])
+
     def key(self, identifier: str) -> str:
         """Tells a name from the same name in another function."""
         scope = self.scope
@@ -97,6 +112,16 @@ class Outline:
         """How often each key is read."""
         pairs = ((each, node) for each in self.statements for node in each.names)
         return Counter(each.key(node.id) for each, node in pairs if type(node.ctx) is ast.Load)
+
+    @cached_property
+    def writes(self) -> Counter[str]:
+        """How often each key is set."""
+        return Counter(each.key(stored) for each in self.statements for stored in each.stored)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The texts that are used as keys."""
+        return list(dict.fromkeys(str(n.value) for each in self.statements for n in each.text_keys))
 
     @cached_property
     def indices(self) -> set[str]:
@@ -216,6 +241,12 @@ class Outline:
             return True
         is_call = type(node) is ast.Expr and type(node.value) is ast.Call
         return is_call and called(node.value) in _IDLE  # type: ignore[arg-type]
+
+
+def is_size(node: Any) -> bool:
+    if type(node) is ast.Call:
+        return called(node) == "len"
+    return type(node) is ast.Attribute and node.attr in ("size", "shape")
 
 
 def member_of(node: Any) -> tuple[str, object]:

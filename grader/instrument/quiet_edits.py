@@ -9,6 +9,7 @@ from typing import Any
 
 from grader.instrument.nodes import Rewrite, but, call, dotted, made, name, put, together, unhooked
 from grader.instrument.outline import LOOPS, Outline, Statement
+from grader.instrument.sight import Observed
 from grader.instrument.survey import called
 from grader.instrument.trial_edits import TrialEdit
 
@@ -16,11 +17,12 @@ _BLOCKS = (*LOOPS, ast.If)
 _ONCE = {"zip", "map", "filter", "enumerate", "reversed", "reader", "DictReader"}
 
 
-def quiet_edits(
-    outline: Outline, statement: Statement, ranks: dict[str, int], *, has_integers: bool
-) -> Iterator[TrialEdit]:
-    """`has_integers` says that the statement makes an array which can hold no fraction."""
-    node = statement.node
+def quiet_edits(outline: Outline, statement: Statement, observed: Observed) -> Iterator[TrialEdit]:
+    node, ranks, has_integers = (
+        statement.node,
+        observed.ranks,
+        statement.number in observed.integers,
+    )
 
     def is_array(target: ast.expr) -> bool:
         return ranks.get(statement.key(getattr(target, "id", "")), 1) > 0

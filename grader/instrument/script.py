@@ -32,7 +32,7 @@ class Script:
     visible `data` by name, any `answers` that merely rearrange it, the most `rows` that other
     data may have, and the dotted `names` whose use is to be watched. With `by_statement`, a
     script's top-level statements become cells. With `recorder`, each is run under a homework's
-    recorder. With `trees_only`, nothing is compiled.
+    recorder. With `trees_only`, nothing is compiled and no facts are gathered.
     """
 
     code: CodeType
@@ -86,21 +86,14 @@ class Script:
         self._readings = readings(self._sites, computable, has_checks=bool(survey.checks))
         # Their own places, since one of these expressions may be a site as well.
         self._assigned = [Place(p.holder, p.at, p.statement, p.target) for p in survey.assigned]
-        self._edits = Edits(survey, self._sites, probe.get("rows", 0))
-        self._uses = uses(self._main, list(self._trees.values()), probe.get("names", ()))
-        self.imports = imports(survey)
         self.reached: set[int] = set()
         """Which of the facts' `uses` the current run has evaluated."""
-        self.facts = self._edits.facts() | {
-            "readings": len(self._readings),
-            "sites": {site.item.name: survey.line(site.places[0]) for site in self._sites[::-1]},
-            "retyped": {
-                s.item.name: survey.line(s.places[0]) for s in self._sites if s.retyped and s.named
-            },
-            "loops": loops,
-            "imports": self.imports.lines,
-            "uses": [(name, line) for name, line, _ in self._uses],
-        }
+        self._uses: list[tuple[str, int, Place]] = []
+        self.facts: dict[str, Any] = {}
+        if self._compiles:
+            self._edits = Edits(survey, self._sites, probe.get("rows", 0))
+            self._uses = uses(self._main, list(self._trees.values()), probe.get("names", ()))
+            self.facts = self._facts(survey) | {"loops": loops}
 
         if "recorder" in probe:
             self.statements = Statements(self._main)
@@ -150,6 +143,17 @@ class Script:
         for index, (*_, place) in enumerate(self._uses):
             changes[place.key] = self._noting(index)
         return {HOOK: lambda key, value: changes[key](value) if key in changes else value}
+
+    def _facts(self, survey: Survey) -> dict[str, Any]:
+        return self._edits.facts() | {
+            "readings": len(self._readings),
+            "sites": {site.item.name: survey.line(site.places[0]) for site in self._sites[::-1]},
+            "retyped": {
+                s.item.name: survey.line(s.places[0]) for s in self._sites if s.retyped and s.named
+            },
+            "imports": imports(survey).lines,
+            "uses": [(name, line) for name, line, _ in self._uses],
+        }
 
     def _noting(self, index: int) -> Callable[[Any], Any]:
         def note(value: Any) -> Any:

@@ -12,6 +12,20 @@ MOST_NAMES, MOST_CUTS = 30, 3
 _SINGLE = {"sum", "mean", "len", "std", "var", "norm", "det", "trace", "max", "min"}
 
 
+class Observed(NamedTuple):
+    """What the traces saw. Variables go by their keys, and statements by their numbers."""
+
+    ranks: dict[str, int]
+    """Each variable's number of dimensions, or -1 where it holds no numbers."""
+    fractional: set[str]
+    """Those that hold a fraction, and so cannot be an index."""
+    unset: dict[int, set[str]]
+    """Those that have no value yet when a statement first runs."""
+    integers: set[int]
+    """The statements that make an array which can hold no fraction."""
+    is_tall: bool
+
+
 class Sight(NamedTuple):
     """What can be used in a statement."""
 
@@ -19,6 +33,11 @@ class Sight(NamedTuple):
     """Each variable, with its number of dimensions, or -1 where it holds no numbers."""
     unused: list[str]
     """Those that nothing reads, which are likely to be what was meant."""
+    fractional: set[str]
+    unset: dict[str, int]
+    """The statement's own targets that have no value before it, with their dimensions."""
+    needed: set[str]
+    """Those of these that only it sets, and that are read."""
     attributes: list[str]
     functions: dict[str, list[str]]
     """The script's own, each with its parameters."""
@@ -53,10 +72,18 @@ class Sight(NamedTuple):
     def of_numpy(self, function: str, *arguments: ast.expr) -> ast.Call:
         return call(dotted(name(self.numpy), *function.split(".")), *arguments)
 
+    def without(self, names: set[str]) -> "Sight":
+        return self._replace(
+            ranks={each: rank for each, rank in self.ranks.items() if each not in names},
+            counters=[each for each in self.counters if each not in names],
+            indices=[each for each in self.indices if each not in names],
+            unused=[each for each in self.unused if each not in names],
+            means=[each for each in self.means if each not in names],
+        )
 
-def sight_of(
-    outline: Outline, statement: Statement, ranks: dict[str, int], cost: int, *, is_tall: bool
-) -> Sight:
+
+def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: int) -> Sight:
+    ranks, unset = observed.ranks, observed.unset[statement.number]
     loops = [each for each in statement.around if isinstance(each.node, LOOPS)]
     last = loops[-1].inside[-1].number if loops else statement.number - 1
     # The nearest come first. A function may use what is set after it.
@@ -66,9 +93,13 @@ def sight_of(
     own = sorted(statement.scope.bound) if statement.scope else []
     seen = dict.fromkeys(sorted(statement.temporary), 0)
     for identifier in [*own, *found]:
-        if len(seen) < MOST_NAMES and identifier not in ("self", "_"):
-            seen.setdefault(identifier, ranks.get(statement.key(identifier), 1))
-    seen.update((n.id, ranks[k]) for n in statement.names if (k := statement.key(n.id)) in ranks)
+        key = statement.key(identifier)
+        if len(seen) < MOST_NAMES and identifier not in ("self", "_") and key not in unset:
+            seen.setdefault(identifier, ranks.get(key, 1))
+    for node in statement.names:
+        key = statement.key(node.id)
+        if key in ranks and (type(node.ctx) is ast.Load or key not in unset):
+            seen[node.id] = ranks[key]
     unused = [
         each
         for each in seen
@@ -78,11 +109,12 @@ def sight_of(
     used = (spelled(node) for _, _, node, _ in statement.parts if type(node) is ast.Attribute)
     owners = (owner for owner, _, attr in (u.partition(".") for u in used) if attr in attributes)
     if owner := "self" if "self" in own else next(owners, ""):
-        seen.update((f"{owner}.{each}", ranks[f".{each}"]) for each in attributes[:MOST_NAMES])
+        usable = [each for each in attributes if f".{each}" not in unset][:MOST_NAMES]
+        seen.update((f"{owner}.{each}", ranks[f".{each}"]) for each in usable)
     looping = sorted(statement.temporary) + [n for each in loops for n in each.stored]
     counters = [each for each in looping if seen.get(each) == 0]
     numpy = next((each for each in ("np", "numpy") if each in outline.imported), "")
-    words = list(dict.fromkeys(str(n.value) for s in outline.statements for n in text_keys(s)))
+    fresh = {each: key for each in statement.stored if (key := statement.key(each)) in unset}
     functions = {
         function: [each.arg for each in defined.node.args.args if each.arg != "self"]
         for function, defined in outline.functions.items()
@@ -95,42 +127,27 @@ def sight_of(
     return Sight(
         ranks=seen,
         unused=unused,
+        fractional={each for each in seen if statement.key(each) in observed.fractional},
+        unset={each: ranks.get(key, -1) for each, key in fresh.items()},
+        needed={n for n, key in fresh.items() if outline.reads[key] and outline.writes[key] == 1},
         attributes=attributes,
         functions=functions,
         modules=outline.imported,
-        is_printing=any(is_printing(node) for _, _, node, _ in statement.parts),
+        is_printing=any(node.id == "print" for node in statement.names),
         cost=cost,
         counters=counters,
-        sizes={
-            n for s in earlier if any(is_size(part[2]) for part in s.parts[:3]) for n in s.stored
-        },
+        sizes={each for s in earlier if s.measures for each in s.stored},
         means=[each for each in seen if seen[each] == 0 and each in averaged],
         indices=[
             n for n, rank in seen.items() if rank == 1 and (n in outline.indices or n in unused)
         ],
-        words=words[:MOST_NAMES],
+        words=outline.words[:MOST_NAMES],
         members={each: own for each, own in outline.members.items() if each in owning},
         options=outline.options,
         cuts=list(cuts.values())[:MOST_CUTS],
-        is_tall=is_tall,
+        is_tall=observed.is_tall,
         numpy=numpy,
     )
-
-
-def text_keys(statement: Statement) -> list[ast.Constant]:
-    indices = (
-        each
-        for _, at, node, parent in statement.parts
-        if at == "slice" or (type(parent) is ast.Dict and node in parent.keys)
-        for each in getattr(node, "elts", [node])
-    )
-    return [node for node in indices if type(node) is ast.Constant and isinstance(node.value, str)]
-
-
-def is_size(node: Any) -> bool:
-    if type(node) is ast.Call:
-        return called(node) == "len"
-    return type(node) is ast.Attribute and node.attr in ("size", "shape")
 
 
 def _is_mean(node: Any) -> bool:

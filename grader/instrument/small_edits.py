@@ -19,11 +19,13 @@ from grader.instrument.nodes import (
     name,
     variable,
 )
-from grader.instrument.sight import Sight, is_size, rank_of
+from grader.instrument.outline import is_size
+from grader.instrument.sight import Sight, rank_of
 from grader.instrument.survey import ROUNDERS, called
 from grader.instrument.syntax_edits import ALIKE, BY_TYPE
 
 _VALUES = (ast.Name, ast.BinOp, ast.Call, ast.Subscript, ast.Attribute, ast.ListComp)
+_STEPPING = {"range", "zip", "enumerate", "items"}
 
 
 def options(
@@ -31,13 +33,9 @@ def options(
 ) -> Iterator[Option]:
     """`counts` is for an index, a bound or a size, and `is_whole` for a statement's result."""
     if edit := BY_TYPE.get(type(node)):
-        yield from edit(node, sight)
-    is_value = isinstance(node, _VALUES) and type(getattr(node, "ctx", ast.Load())) is ast.Load
-    if (
-        not is_value
-        or node is getattr(parent, "func", None)
-        or (rank := rank_of(node, sight)) == -1
-    ):
+        is_index = counts and type(node) is ast.Name and node.id not in sight.fractional
+        yield from edit(node, sight.without(sight.fractional) if is_index else sight)
+    if not _is_value(node, parent) or (rank := rank_of(node, sight)) == -1:
         return
     if type(node) is ast.Attribute and any(node.attr in group for group in ALIKE):
         yield 1, "uncalled", call(node)
@@ -87,6 +85,17 @@ def options(
         for joining in (ast.Div, ast.Mult, ast.Sub, ast.Add):
             cost = 2 if other in sight.unused and is_whole else 3
             yield cost, "term", binary(node, joining, variable(other))
+
+
+def _is_value(node: Any, parent: Any) -> bool:
+    """Whether it may give numbers that are used, as a table does not when one column is taken."""
+    if not isinstance(node, _VALUES) or type(getattr(node, "ctx", ast.Load())) is not ast.Load:
+        return False
+    if type(parent) is ast.Subscript and node is parent.value:
+        return not isinstance(getattr(parent.slice, "value", None), str)
+    if type(node) is ast.Call and type(parent) is ast.For and called(node) in _STEPPING:
+        return False
+    return type(parent) is not ast.Expr and node is not getattr(parent, "func", None)
 
 
 def _lengths(sight: Sight) -> Iterator[ast.expr]:

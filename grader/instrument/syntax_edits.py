@@ -95,7 +95,9 @@ def _name(node: ast.Name, sight: Sight) -> Iterator[Option]:
         yield from ((2, "function", but(node, id=other)) for other in others)
     if other := _OTHER_BUILTIN.get(node.id):
         yield 1, "integers" if other == "float" else "function", but(node, id=other)
-    if (rank := sight.ranks.get(node.id)) is None:
+    if (rank := sight.ranks.get(node.id, sight.unset.get(node.id))) is None:
+        return
+    if node.id in sight.needed:
         return
     for other, own in sight.ranks.items():
         if other != node.id and (own == rank or not sight.is_tall):
@@ -245,6 +247,10 @@ def _attribute(node: ast.Attribute, sight: Sight) -> Iterator[Option]:
     elif (owner := member_of(node)[0]) in sight.members:
         members = (each for each in sight.members[owner] if member_of(each)[1] != node.attr)
         yield from ((1, "name", each) for each in members)
+    if node.attr in sight.words:  # a table's column
+        read = {member_of(each)[1] for each in sight.members.get(member_of(node)[0], ())}
+        unread = (word for word in sight.words if word not in read and word != node.attr)
+        yield from ((1, "name", but(node, attr=word)) for word in unread)
     if spelled(node) in sight.ranks and node.attr in sight.ranks:
         yield 1, "name", but(name(node.attr), ctx=node.ctx)
 

@@ -17,14 +17,16 @@ from grader.instrument.nodes import (
     together,
     variable,
 )
-from grader.instrument.outline import FUNCTIONS, LOOPS, Outline, Statement
-from grader.instrument.sight import Sight, is_printing, is_size, sight_of, text_keys
+from grader.instrument.outline import FUNCTIONS, LOOPS, Outline, Statement, is_size
+from grader.instrument.sight import Observed, Sight, is_printing, sight_of
 from grader.instrument.small_edits import options
 from grader.instrument.survey import called
 from grader.instrument.syntax_edits import OPERATORS
 
 MOST_PARTS = 150
-_COUNTERS = {"range", "arange", "ones", "zeros", "eye", "identity", "vander", "polyfit"}
+_COUNTS_FROM = {"range": 0, "arange": 0, "ones": 0, "zeros": 0, "eye": 0, "identity": 0}
+_COUNTS_FROM |= {"vander": 1, "polyfit": 2}
+"""From which of its arguments on a function takes counts."""
 _LISTING = {"append", "enumerate", "zip"}
 
 
@@ -93,35 +95,49 @@ def _keys(statement: Statement, parts: Iterable[Any], use: type) -> Iterator[str
 
 
 def trial_edits(
-    outline: Outline, statement: Statement, cost: int, ranks: dict[str, int], *, is_tall: bool
+    outline: Outline, statement: Statement, cost: int, observed: Observed
 ) -> Iterator[TrialEdit]:
-    """Those of one cost. `ranks` has the number of dimensions that a trace saw under each key."""
-    sight = sight_of(outline, statement, ranks, cost, is_tall=is_tall)
-    edits = chain(_of_whole(statement), _of_parts(statement, sight), _renamings(statement, sight))
+    """Those of one cost."""
+    sight = sight_of(outline, statement, observed, cost)
+    edits = chain(_of_whole(statement, sight), _of_parts(statement, sight))
+    edits = chain(edits, _renamings(statement, sight) if cost == 2 else ())
     return (edit for edit in edits if edit.cost == cost)
 
 
 def _of_parts(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
     counting: set[Any] = set()
-    keys, results = text_keys(statement), _results(statement)
+    results, enclosed = _results(statement), _enclosed(statement)
+    outside = sight.without(statement.temporary)
     for holder, at, node, parent in statement.parts[:MOST_PARTS]:
         counts = (
             node is getattr(parent, "slice", None)
             or (parent in counting and isinstance(parent, ast.Slice | ast.Tuple | ast.BinOp))
-            or (type(parent) is ast.Call and at != "func" and called(parent) in _COUNTERS)
+            or (type(parent) is ast.Call and _takes_a_count(parent, at))
         )
         if counts:
             counting.add(node)
         if type(parent) is ast.JoinedStr or is_printing(node):
             continue
-        found = list(options(node, parent, sight, counts=counts, is_whole=node in results))
-        if node in keys:
-            found += [(1, "name", but(node, value=word)) for word in sight.words]
-        if type(node) is ast.Attribute and node.attr in sight.words:  # a table's column
-            found += [(1, "name", but(node, attr=word)) for word in sight.words]
+        own = sight if node in enclosed else outside
+        found = list(options(node, parent, own, counts=counts, is_whole=node in results))
+        if node in statement.text_keys:
+            found += [(1, "name", but(node, value=w)) for w in sight.words if w != node.value]
         for cost, kind, new in found:
             if cost == sight.cost:
                 yield TrialEdit(cost, kind, node.lineno, (put(holder, at, new),))
+
+
+def _takes_a_count(node: ast.Call, at: str | int) -> bool:
+    return isinstance(at, int) and at >= _COUNTS_FROM.get(called(node), len(node.args))
+
+
+def _enclosed(statement: Statement) -> set[Any]:
+    """The parts of its comprehensions and lambdas, which alone can use the names that they bind."""
+    found: set[Any] = set()
+    for _, _, node, _ in statement.parts if statement.temporary else ():
+        if node not in found and (type(node) is ast.Lambda or hasattr(node, "generators")):
+            found.update(part for _, _, part, _ in expressions(node))
+    return found
 
 
 def _results(statement: Statement) -> set[Any]:
@@ -154,7 +170,7 @@ def _renamings(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
     for one, other in combinations(list(uses)[:8], 2):
         if sight.ranks[one] == sight.ranks[other]:
             yield TrialEdit(2, "order", line, renamed(one, other) + renamed(other, one))
-    yield from _exchanged_entries(statement) if sight.cost == 2 else ()
+    yield from _exchanged_entries(statement)
     # Arrays that are set side by side go together, as the training rows' x and y do.
     arrays = [each for each, rank in sight.ranks.items() if rank > 0]
     for one, other in (pair for pair in pairwise(arrays) if set(pair) <= uses.keys()):
@@ -173,7 +189,7 @@ def _exchanged_entries(statement: Statement) -> Iterator[TrialEdit]:
             yield TrialEdit(2, "order", statement.node.lineno, rewrites)
 
 
-def _of_whole(statement: Statement) -> Iterator[TrialEdit]:
+def _of_whole(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
     node, line = statement.node, statement.node.lineno
 
     def instead(cost: int, kind: str, new: ast.stmt) -> TrialEdit:
@@ -186,11 +202,11 @@ def _of_whole(statement: Statement) -> Iterator[TrialEdit]:
             yield instead(1, kind, but(node, op=operator()))
         yield instead(1, "total", made(ast.Assign, [node.target], node.value))
     elif type(node) is ast.Assign and not isinstance(node.targets[0], ast.Tuple | ast.List):
-        for operator in (ast.Add, ast.Sub, ast.Mult) if is_looped else ():
+        for operator in (ast.Add, ast.Sub, ast.Mult) if is_looped and not sight.unset else ():
             yield instead(1, "total", made(ast.AugAssign, node.targets[0], operator(), node.value))
     if not isinstance(node, (*FUNCTIONS, ast.ClassDef)):
         yield from _moves(statement)
-    if not statement.inside:
+    if not (statement.inside or sight.needed):
         gone = statement.instead(lambda _: made(ast.Pass))
         yield TrialEdit(2, "needless", line, (gone,), indent=-1)
 

@@ -82,7 +82,7 @@ class Host:
             random.seed(int.from_bytes(os.urandom(4)))
         swap, call, surroundings = self._next_order(orders)
         if "locate" in swap:  # The workbench compiles each statement itself, and checks no rule.
-            probe |= {"trees_only": True, "names": ()}
+            probe["trees_only"] = True
         script = self._compile(source, cells, modules, probe)
         if script is None:
             return

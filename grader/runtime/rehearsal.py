@@ -52,9 +52,13 @@ def rehearse_locating() -> None:
         "steps": 10_000,
         "steps_if_prolonged": 1000,
         "first_only": False,
-        "ranks": {},
-        "integers": [],
-        "is_tall": False,
+        "observed": {
+            "ranks": {},
+            "fractional": set(),
+            "unset": {each["statement"]: set() for each in edits},
+            "integers": set(),
+            "is_tall": False,
+        },
         "quantities": {0: ((), [1.0])},
         "experiments": cures + edits,
     }

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cached_property, partial
-from itertools import count, islice
+from itertools import count, islice, tee
 from types import CodeType
 from typing import Any
 
@@ -22,6 +22,7 @@ from grader.instrument.outline import Outline, Statement
 from grader.instrument.points import Point, points_of
 from grader.instrument.quiet_edits import quiet_edits
 from grader.instrument.script import Script
+from grader.instrument.sight import Observed
 from grader.instrument.trial_edits import TrialEdit, trial_edits
 from grader.runtime import crash
 from grader.runtime.amounts import like
@@ -50,6 +51,7 @@ class Workbench:
         self._traced: Codes = []
         self._watched: list[list[tuple[int, Point]]] = []
         """The points of each top-level statement, with their numbers."""
+        self._edits: dict[tuple[Statement, int], Iterator[TrialEdit]] = {}
         self._edit: tuple[Statement, TrialEdit]
         """The one that is being tried."""
         self._order: dict[str, Any] = {}
@@ -158,17 +160,22 @@ class Workbench:
 
     def _edited(self, experiment: dict[str, Any]) -> Iterator[tuple[int, Changed, Hook]]:
         statement, cost = self._outline.statements[experiment["statement"]], experiment["cost"]
-        ranks, has_integers = self._order["ranks"], statement.number in self._order["integers"]
-        if cost:
-            edits = trial_edits(
-                self._outline, statement, cost, ranks, is_tall=self._order["is_tall"]
-            )
-        else:
-            edits = quiet_edits(self._outline, statement, ranks, has_integers=has_integers)
-        for which, edit in islice(enumerate(edits), experiment["start"], experiment["stop"]):
+        edits = enumerate(self._edits_of(statement, cost))
+        for which, edit in islice(edits, experiment["start"], experiment["stop"]):
             self._edit = statement, edit
             changed = [statement, edit.other or statement]
             yield which, self._changed(changed, list(edit.rewrites)), lambda _, value: value
+
+    def _edits_of(self, statement: Statement, cost: int) -> Iterator[TrialEdit]:
+        """Each is made once, though it may be confirmed later, or the search may go on past it."""
+        if not (edits := self._edits.get((statement, cost))):
+            outline, observed = self._outline, Observed(**self._order["observed"])
+            if cost:
+                edits = trial_edits(outline, statement, cost, observed)
+            else:
+                edits = quiet_edits(outline, statement, observed)
+        self._edits[statement, cost], from_the_start = tee(edits)
+        return from_the_start
 
     def _may_prolong(self) -> bool:
         statement, edit = self._edit

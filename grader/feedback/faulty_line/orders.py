@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from grader.feedback.evidence import Evidence
 from grader.feedback.faulty_line.goal import Goal, shown_cases
+from grader.feedback.faulty_line.observations import Observations
 from grader.feedback.faulty_line.quantities import Quantities
 from grader.feedback.faulty_line.records import Editing, Hit, Replacing, Trace, Tried
 from grader.grading.records import Inquiry, Process, Request
@@ -30,7 +31,6 @@ _RUNS_AN_ORDER, _STEPS_AN_ORDER = 500, 120_000
 _LEAST_STEPS_EACH, _LEAST_STEPS_IF_PROLONGED = 2000, 20_000
 """For one run, and for one with an edit that may mend a loop which ends too soon."""
 _FEW_STEPS = 50
-_TALL = 500
 _NUMBERS_A_STEP, _CALLS_A_STEP = 100, 5
 
 
@@ -100,17 +100,8 @@ class Bench:
         self._common = {
             "steps_each": max(_LEAST_STEPS_EACH // self._pace, 3 * steps),
             "steps_if_prolonged": max(_LEAST_STEPS_IF_PROLONGED // self._pace, 3 * steps),
-            "is_tall": any(
-                p.last and max(p.last.shape, default=0) > _TALL for p in traced[1].points
-            ),
-            "integers": [point.statement for point in traced[1].points if point.integers],
-            "ranks": traced[0].ranks
-            | {
-                point.key: len(point.last.shape) if point.last else -1
-                for point in traced[0].points
-                if point.kind in ("set", "each", "argument")
-            },
         }
+        self._observations = Observations(traced)
         unseen = max(in_calls - (self._pace - 1) * traced[1].steps, 0)
         self._unseen = unseen + max(trace.size for trace in traced) // _NUMBERS_A_STEP
         self._runs_left, self._steps_left = MOST_RUNS, MOST_STEPS // (2 if is_named else 1)
@@ -172,14 +163,12 @@ class Bench:
     def _order(self, case: int, experiments: Sequence[Experiment]) -> dict[str, Any]:
         used = {at for each in experiments if isinstance(each, Replacing) for at in each.quantities}
         values = ((at, self._quantities.all[at].values[case]) for at in used)
-        return (
-            self._common
-            | self._aim[case]
-            | {
-                "experiments": msgspec.to_builtins(experiments),
-                "quantities": {at: (seen.shape, seen.numbers) for at, seen in values},
-            }
-        )
+        order = self._common | self._aim[case]
+        order["experiments"] = msgspec.to_builtins(experiments)
+        order["quantities"] = {at: (seen.shape, seen.numbers) for at, seen in values}
+        if edits := [each for each in experiments if isinstance(each, Editing)]:
+            order["observed"] = self._observations.about(e.statement for e in edits if e.cost)
+        return order
 
 
 def _fits(hit: Hit, experiments: Sequence[Experiment]) -> bool:

@@ -29,7 +29,7 @@ WORTH = {1: 1.0, 2: 0.25, 3: 0.05}
 """What trying a statement's edits of each cost is worth, for the runs that it takes."""
 LEAST_WORTH = 0.001
 ROUNDS_BEFORE_RARE = 2
-RIVAL, RIVAL_IF_NAMED, OUTSIDER = 0.01, 0.05, 0.005
+RIVAL, CLOSE_RIVAL = 0.02, 0.05
 """The chances at which a statement is tried, though another is settled on."""
 
 
@@ -104,25 +104,14 @@ class Search:
     def _last_to_try(self, odds: dict[int, float]) -> dict[int, int]:
         """Once a statement is settled on: its own mend, and its rivals', each up to a cost."""
         best, *others = odds
-        suspects, repair = self._scene.suspects, self.found.best_repair(best)
-        feeding = {*self._flow.behind(suspects[best].nodes)}
-
-        def is_rival(at: int) -> bool:
-            nodes = feeding.intersection(suspects[at].nodes)
-            is_its_loop = at in suspects[best].read and any(n.point.kind == "each" for n in nodes)
-            is_misnamed = any(node.is_named_for_another and not node.is_given for node in nodes)
-            return is_its_loop or is_misnamed or odds[at] / suspects[at].size >= RIVAL
-
-        least = RIVAL_IF_NAMED if self._is_named else 0
-        most = {at: 1 for at in others if odds[at] >= least and is_rival(at)}
-        # A far-fetched repair is likelier to make up for a fault, so the next two get a fair try.
-        if repair and repair.cost > 1:
-            most |= {at: repair.cost for at in others[: repair.cost - 1] if odds[at] >= OUTSIDER}
-        elif not repair:
-            most |= dict.fromkeys((at for at in others[:1] if at in most), 2)
-        # Where a right value cures all, the line's own mend may only not have been reached.
-        if first := self.found.first_cure:
-            most |= {at: max(most.get(at, 0), 2) for at in others if suspects[at].cures([first])}
+        repair, first = self.found.best_repair(best), self.found.first_cure
+        most = {at: 1 for at in others if odds[at] >= (CLOSE_RIVAL if self._is_named else RIVAL)}
+        for at in (at for at in others if odds[at] >= CLOSE_RIVAL):
+            # A far-fetched repair may only make up for a fault, so a rival gets as fair a try.
+            most[at] = max(repair.cost, 1) if repair else 2
+            # Where a right value cures all, the line's own mend may only not have been reached.
+            if first and self._scene.suspects[at].cures([first]):
+                most[at] = max(most[at], 2)
         return most | {best: 1 if self._is_named else 2}
 
     def _find_rare_cures(self) -> Inquiry[None]:
