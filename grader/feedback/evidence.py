@@ -1,6 +1,7 @@
 """What an explanation is given, and what it gives back."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -61,7 +62,7 @@ class Evidence(Struct, frozen=True):
         return [index for index in values if self.comparison.outcomes[index].cause == cause]
 
     def code(self, line: int) -> str:
-        lines = text_of(self.submission.source).split("\n")
+        lines = _lines_of(self.submission.source)
         return clipped("".join(lines[line - 1 : line]).strip(), 200) if line > 0 else ""
 
     def name(self, mistake: Wording, values: Indices, line: int = 0) -> tuple[Indices, Note]:
@@ -85,3 +86,8 @@ class Evidence(Struct, frozen=True):
             given = "what you printed" if is_printed else "your result"
             message += f" This fits {given} on {sets(len(self.attempts))}."
         return values, Note(mistake.id, message, step, line or None)
+
+
+@lru_cache(maxsize=16)
+def _lines_of(source: bytes) -> list[str]:
+    return text_of(source).split("\n")

@@ -43,9 +43,8 @@ def options(
         parent, "left", 0
     )
     is_count = counts or is_divisor or is_size(node) or getattr(node, "id", "") in sight.sizes
-    for operator in (ast.Sub, ast.Add):
-        cost = 1 if is_count else 2 if is_whole and rank == 0 else 3
-        yield cost, "bound", binary(node, operator, constant(1))
+    if sight.cost == (cost := 1 if is_count else 2 if is_whole and rank == 0 else 3):
+        yield from ((cost, "bound", binary(node, by, constant(1))) for by in (ast.Sub, ast.Add))
     is_rounding = type(node) is ast.Call and called(node) in ROUNDERS
     if type(node) is not ast.Name and sight.cost > 1 and not is_rounding:
         is_entry = type(node) is ast.Subscript and not sight.is_tall
@@ -59,7 +58,7 @@ def options(
     if counts:
         yield from _of_index(node, parent, rank, sight)
         return
-    if is_whole:
+    if is_whole and sight.cost == 2:
         for member in (each for own in sight.members.values() for each in own):
             yield from ((2, "term", binary(node, each, member)) for each in (ast.Add, ast.Sub))
         for size in (*_lengths(sight), *map(name, sorted(sight.sizes & sight.ranks.keys()))):
@@ -68,9 +67,14 @@ def options(
         yield 2, "option", binary(constant(1), ast.Div, node)
     if is_divisor:
         yield 2, "bound", binary(node, ast.Sub, constant(2))
-        for power in (2, 0.5) if sight.cost == 1 and rank == 0 else ():
-            yield 1, "power", binary(node, ast.Pow, constant(power))
-    if is_whole or sight.cost > 1 or (rank == 2 and type(node) is ast.Name):
+        yield from ((1, "power", each) for each in _powers(node) if rank == 0)
+    if is_whole or sight.cost > 1:
+        yield from ((1 if is_whole else 2, "power", each) for each in _powers(node))
+    if rank not in (0, 1) and (is_whole or sight.cost > 1 or type(node) is ast.Name):
+        cost = 1 if type(node) is ast.Name else 2
+        yield cost, "shape", call(dotted(node, "ravel"))
+        yield cost, "transpose", dotted(node, "T")
+    if sight.cost > 1:
         yield from _wrapped(node, rank, sight, 1 if is_whole else 2)
     terms: Iterable[str] = sight.unused if sight.cost > 1 else ()
     if sight.cost > 2 and (is_whole or type(node) is not ast.Name):
@@ -98,6 +102,10 @@ def _is_value(node: Any, parent: Any) -> bool:
     return type(parent) is not ast.Expr and node is not getattr(parent, "func", None)
 
 
+def _powers(node: ast.expr) -> Iterator[ast.expr]:
+    return (binary(node, ast.Pow, constant(power)) for power in (2, 0.5))
+
+
 def _lengths(sight: Sight) -> Iterator[ast.expr]:
     """Of the first array of each rank that the script sets, which is usually its data."""
     firsts = {rank: each for each, rank in sight.ranks.items() if rank > 0}
@@ -117,8 +125,6 @@ def _of_index(node: Any, parent: Any, rank: int | None, sight: Sight) -> Iterato
 
 def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Iterator[Option]:
     """Something that was left out. `cost` is 1 for all that a statement computes, or else 2."""
-    yield cost, "power", binary(node, ast.Pow, constant(2))
-    yield cost, "power", binary(node, ast.Pow, constant(0.5))
     yield cost + 1, "sign", made(ast.UnaryOp, ast.USub(), node)
     yield 3 if type(node) is ast.BinOp and cost > 1 else 2, "sign", call(name("abs"), node)
     yield cost + 1, "term", binary(constant(1), ast.Div, node)
@@ -141,9 +147,6 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
     if is_named:
         yield 2, "alias", call(dotted(node, "copy"))
         yield 2, "term", binary(node, ast.Sub, call(dotted(node, "mean")))
-    if rank != 1:
-        yield 1 if is_named else 2, "shape", call(dotted(node, "ravel"))
-        yield 1 if is_named else 2, "transpose", dotted(node, "T")
     if rank != 2 and not sight.is_tall:
         yield (
             2 if is_named else 3,

@@ -8,6 +8,8 @@ from typing import Any
 import numpy
 
 MOST_NUMBERS = 200_000
+_ARRAYS = (numpy.ndarray, list, tuple, range)
+_NUMBERS: Any = (float, int, Number)
 _NUMERIC = ["number", "bool"]
 _NUMBER = re.compile(
     r"(?:- ?|(?<![\w.^]))(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\bnan\b|\binf\b)", re.ASCII
@@ -20,12 +22,10 @@ Amount = tuple[Sequence[int], list[float]]
 def amount(value: Any) -> Amount | None:
     """None for anything but a number or a regular array of them."""
     try:
-        if isinstance(value, float | int | Number):
-            return (), [float(value)]  # type: ignore[arg-type]
-        if is_pandas(value) and value.ndim == 2:
-            value = value.select_dtypes(_NUMERIC)
-        elif not (isinstance(value, numpy.ndarray | list | tuple | range) or is_pandas(value)):
-            return None
+        if is_pandas(value):
+            value = value.select_dtypes(_NUMERIC) if value.ndim == 2 else value
+        elif not isinstance(value, _ARRAYS):
+            return ((), [float(value)]) if isinstance(value, _NUMBERS) else None
         if isinstance(value, range) and len(value) > MOST_NUMBERS:
             return None
         array = numpy.asarray(value)

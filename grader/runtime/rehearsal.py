@@ -30,15 +30,22 @@ residuals = y - (a + b * x)
 r2 = 1 - np.sum(residuals**2) / ((y - np.mean(y) - y.mean() + mean(y)) ** 2).sum()
 text = f"{round(a, 4)} {b:.4f} {round(float(r2), 4)}"
 """
+_FAULT = b"""
+terms = []
+for i in range(len(x)):
+    if y[i] > 0:
+        terms.append(x[i] + y[i])
+print("terms:", np.round(terms, 4), f"{np.array(terms)} {sum(terms):.4f}")
+"""
 
 
 def rehearse_locating() -> None:
     """A search for a faulty line, which uses much more of the grader than a plain run does."""
-    wanted = {"numbers": [0.5], "absolute": 0, "relative": 0, "places": (), "line": None}
+    wanted = {"numbers": [17.0], "absolute": 0, "relative": 0, "places": (), "line": None}
     trace = {"in_full": False, "steps_each": 1000, "results": [], "counts_calls": True}
     edits = [
         {"statement": at, "cost": cost, "start": 0, "stop": 8}
-        for at in (2, 5, 8, 9)
+        for at in (2, 5, 8, 9, 15)
         for cost in (0, 1, 2)
     ]
     cures = [{"point": 6, "turn": -1, "quantities": (0,) * 10}]
@@ -63,7 +70,7 @@ def rehearse_locating() -> None:
         "experiments": cures + edits,
     }
     for _ in range(3):
-        script = Script(_SOURCE, [], {}, _PROBE, "rehearsal")
+        script = Script(_SOURCE + _FAULT, [], {}, _PROBE, "rehearsal")
         vars(builtins).update(names := script.begin({}))
         workbench = Workbench(script, "rehearsal", lambda: None, keeps_to_itself=True)
         for order in (trace, trace, search):

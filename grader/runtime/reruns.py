@@ -44,7 +44,8 @@ class Reruns:
         self._lines: set[int] | None = None
         """Those that print a wanted value. None if one may be anywhere."""
         self._starts: dict[int, _Start] = {}
-        self._starts_are_for: object = None
+        self._aim: object = None
+        """What those were made for."""
         self._unheard = Outputs(self._line, set())
         self.steps_left = self.runs = self.steps = 0
 
@@ -53,6 +54,10 @@ class Reruns:
         self.runs = self.steps = 0
         lines = {wanted["line"] for wanted in order.get("wanted", ())}
         self._lines = lines if lines and None not in lines else None
+        if not order.get("confirms", True) and self._aim != (
+            aim := (order["wanted"], order["first"])
+        ):
+            self._starts, self._aim = {}, aim
 
     def whole(
         self,
@@ -82,7 +87,7 @@ class Reruns:
         """What it prints with these units changed. Those before them run once, for all changes."""
         first = min(map(self._outline.first_use, changed))
         start = self._start(plain, first, steps)
-        codes = [changed.get(unit, code) for unit, code in enumerate(plain)]
+        codes = with_changes(plain, changed)
         if not start.is_reached:
             return start.printed
         if not start.checkpoint:
@@ -123,8 +128,6 @@ class Reruns:
         return frame.f_code.co_filename == self._path
 
     def _start(self, plain: Codes, unit: int, steps: int) -> _Start:
-        if self._starts_are_for != (aim := (self._order["wanted"], self._order["first"])):
-            self._starts, self._starts_are_for = {}, aim
         if unit not in self._starts:
             self._starts[unit] = self._run_up_to(plain, unit, steps)
         return self._starts[unit]
@@ -210,6 +213,13 @@ class Reruns:
         while frame and not self.is_own(frame):
             frame = frame.f_back
         return frame.f_lineno if frame else 0
+
+
+def with_changes(plain: Codes, changed: dict[int, CodeType | Exception]) -> Codes:
+    codes = plain.copy()
+    for unit, code in changed.items():
+        codes[unit] = code
+    return codes
 
 
 def _execute_all(codes: Codes, namespace: dict[str, Any]) -> None:

@@ -34,6 +34,16 @@ class _History:
         return 0 < len(self.values) == self.count
 
     @property
+    def final(self) -> Amount | None:
+        return self.values[-1] if self.is_whole else amount(self.last)
+
+    @property
+    def is_tampered(self) -> bool:
+        """Whether its last value has been changed in place since. A nan is unequal to itself."""
+        now, then = amount(self.last), self.final
+        return now != then and repr(now) != repr(then)
+
+    @property
     def stack(self) -> Amount | None:
         values = self.values
         if not (self.is_whole and values[1:] and len({each and each[0] for each in values}) == 1):
@@ -116,11 +126,7 @@ class Tracer:
     def outcomes(self) -> list[tuple[int, Any, Any]]:
         """Each point's last value, and all of its values as one array."""
         return [
-            (
-                number,
-                self._seen(history.values[-1] if history.is_whole else amount(history.last)),
-                self._seen(history.stack),
-            )
+            (number, self._seen(history.final, 1), self._seen(history.stack, 1))
             for number, history in self._histories.items()
             if self._points[number].kind not in ("test", "effect")
         ]
@@ -128,9 +134,8 @@ class Tracer:
     def _described(self, number: int, history: _History) -> dict[str, Any]:
         point, values = self._points[number], history.values
         statement = point.statement
-        now = amount(history.last) if point.kind not in ("test", "effect") else None
-        is_whole = history.is_whole
         is_current = point.kind == "set" and self._writers.get(point.writes) == {number}
+        last = None if point.kind in ("test", "effect") else history.final
         return {
             "number": number,
             "kind": point.kind,
@@ -145,19 +150,19 @@ class Tracer:
             "each": [self._seen(value) for value in values[:MOST_EACH]]
             if history.count > 1
             else [],
-            "last": self._seen(values[-1] if is_whole else now),
+            "last": self._seen(last),
             "stack": self._seen(history.stack),
             "integers": isinstance(history.last, ndarray) and history.last.dtype.kind in "iU",
-            "tampered": is_whole and is_current and repr(now) != repr(values[-1]),
+            "tampered": is_current and history.is_tampered,
         }
 
-    def _seen(self, value: Amount | None) -> Any:
+    def _seen(self, value: Amount | None, shown: int = _MOST_SHOWN) -> Any:
         if not value:
             return None
         shape, numbers = value
         is_kept = prod(shape) <= self._room
         self._room -= len(numbers) * is_kept
-        return shape, fingerprint(numbers), numbers if is_kept else numbers[:_MOST_SHOWN]
+        return shape, fingerprint(numbers), numbers if is_kept else numbers[:shown]
 
 
 def _leaves_early(statement: Any) -> bool:

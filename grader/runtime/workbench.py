@@ -27,7 +27,7 @@ from grader.instrument.trial_edits import TrialEdit, trial_edits
 from grader.runtime import crash
 from grader.runtime.amounts import like
 from grader.runtime.outputs import Printed
-from grader.runtime.reruns import Codes, Hook, Reruns
+from grader.runtime.reruns import Codes, Hook, Reruns, with_changes
 from grader.runtime.settings import Setting
 from grader.runtime.tracer import Tracer
 from grader.runtime.wanted import EVERY, IN_TURN, is_given, right_values
@@ -51,6 +51,8 @@ class Workbench:
         self._traced: Codes = []
         self._watched: list[list[tuple[int, Point]]] = []
         """The points of each top-level statement, with their numbers."""
+        self._replacing: dict[int, Changed] = {}
+        """The code in which another value can be put in at each point."""
         self._edits: dict[tuple[Statement, int], Iterator[TrialEdit]] = {}
         self._edit: tuple[Statement, TrialEdit]
         """The one that is being tried."""
@@ -148,12 +150,13 @@ class Workbench:
         """A hit is confirmed by a whole run, so a faulty checkpoint cannot make a false one."""
         if self._can_resume and not self._order["confirms"]:
             return self._reruns.resumed(self._plain, changed, hook, steps)
-        codes = [changed.get(unit, code) for unit, code in enumerate(self._plain)]
-        return self._reruns.whole(codes, hook, steps).by_line
+        return self._reruns.whole(with_changes(self._plain, changed), hook, steps).by_line
 
     def _replaced(self, experiment: dict[str, Any]) -> Iterator[tuple[int, Changed, Hook]]:
-        point = self._points[experiment["point"]]
-        changed = self._changed([point.statement], [point.watched(0, replacing=True)])
+        point = self._points[number := experiment["point"]]
+        if not (changed := self._replacing.get(number)):
+            changed = self._changed([point.statement], [point.watched(0, replacing=True)])
+            self._replacing[number] = changed
         for which in experiment["quantities"]:
             shape, numbers = self._order["quantities"][which]
             yield which, changed, _putting(numpy.array(numbers).reshape(shape), experiment["turn"])

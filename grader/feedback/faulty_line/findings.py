@@ -60,6 +60,7 @@ class Findings:
         self.repairs: list[Repair] = []
         self.edited: dict[int, int] = {}
         """Up to which cost each statement's edits have been tried."""
+        self._doubts: dict[tuple[Node, int, int], dict[str, float]] = {}
 
     def _giving(self, lines: Iterable[int | None]) -> list[Node]:
         printed = [node for node in self.flow.nodes if node.point.kind == "printed"]
@@ -104,6 +105,11 @@ class Findings:
 
     def doubts(self, cure: Cure) -> dict[str, float]:
         """The reasons to think that a cure only makes up for a fault, and what each costs it."""
+        if (key := (cure.node, cure.turn, cure.quantity)) not in self._doubts:
+            self._doubts[key] = self._own_doubts(cure)
+        return self._doubts[key] | ({"cures less": 1} if len(cure.right) < self.most_cured else {})
+
+    def _own_doubts(self, cure: Cure) -> dict[str, float]:
         node, point, needed = cure.node, cure.node.point, self.quantities.all[cure.quantity]
         now = node.known if cure.turn < 0 else [at for at in node.turns[cure.turn :][:1] if at]
         is_meant = node.is_called(needed)
@@ -127,7 +133,6 @@ class Findings:
             ("is zero", 2, needed.is_zero and not is_meant and point.kind != "printed"),
             ("has another size", 1, is_resized and not is_meant),
             ("is only passed on", 1.5 if point.text else 0.5, is_passed),
-            ("cures less", 1, len(cure.right) < self.most_cured),
         )
         return {doubt: cost for doubt, cost, holds in doubts if holds}
 

@@ -89,6 +89,11 @@ class Node:
         return list(dict.fromkeys(maker for each in inside for maker in each.makers))
 
     @cached_property
+    def made_at(self) -> set[int]:
+        """The statements of its makers."""
+        return {maker.point.statement for maker in self.makers}
+
+    @cached_property
     def is_named_for_another(self) -> bool:
         """Whether it is one quantity, under a usual name of another."""
         is_other = bool(self.known and self._name) and not self.is_aptly_named

@@ -147,7 +147,7 @@ class Search:
         best, chance = next(iter(self._scene.chances().items()), (0, 0))
         # A statement that is beyond doubt can only lack what its value should have been.
         is_sure = chance >= BEYOND_DOUBT and self.found.best_repair(best)
-        own = [n for n in self._feeding if any(m.point.statement == best for m in n.makers)]
+        own = [n for n in self._feeding if best in n.made_at]
         own = [node for node in own if node.is_gathered] or own
         while fresh := [
             node

@@ -20,7 +20,7 @@ class Suspect:
         self.sources = {s for node in nodes for s in node.sources if s.order < node.order}
         """What it reads of the values that other statements have computed before it."""
         self.sources.difference_update(nodes)
-        self.read = {maker.point.statement for each in self.sources for maker in each.makers}
+        self.read = {at for each in self.sources for at in each.made_at}
         """The statements that computed those."""
 
     def is_among(self, nodes: set[Node]) -> bool:
@@ -31,7 +31,11 @@ class Suspect:
 
     def cures(self, cures: list[Cure]) -> list[Cure]:
         """Those that are of its own values."""
-        return [cure for cure in cures if self.is_among({*cure.node.makers})]
+        return [cure for cure in cures if self.statement in cure.node.made_at]
+
+
+def _present(signs: Signs) -> Signs:
+    return {name: amount for name, amount in signs.items() if amount}
 
 
 class Scene:
@@ -54,7 +58,8 @@ class Scene:
         self._weighed: object = None
         self._chances: dict[int, float] = {}
         self._from_the_trace = {
-            at: self._of_role(each) | self._of_values(each) for at, each in self.suspects.items()
+            at: _present(self._of_role(each) | self._of_values(each))
+            for at, each in self.suspects.items()
         }
 
     def chances(self) -> dict[int, float]:
@@ -130,11 +135,12 @@ class Scene:
         first = cure.node if (cure := found.first_cure) else None
         leading = {*flow.behind([first] if first else [], lambda node: not node.known)}
         odd = {node.point.statement for node in leading & self._odd if node is not first}
-        cured = {*flow.behind(c.node for c in found.cures if len(c.right) == found.most_cured)}
+        most = found.most_cured
+        cured = {*flow.behind(cure.node for cure in found.cures if len(cure.right) == most)}
 
         def signs(suspect: Suspect) -> Signs:
             own = suspect.cures(found.cures)
-            before = (n for cure, n, after in credits if cure not in own and suspect.reads(after))
+            before = [n for cure, n, after in credits if suspect.reads(after) and cure not in own]
             common = {
                 "follows a cure": max([0, *before]) / FULL_CREDIT,
                 "feeds no cure": bool(cured) and not suspect.is_among(cured),

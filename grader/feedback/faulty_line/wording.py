@@ -71,7 +71,7 @@ def located_note(evidence: Evidence, located: Located, blame: Blame, told: str) 
     step = "Work this step out by hand from the prompt's formula, and compare."
     step = ADVICE.get(repair.edit.kind, step) if repair and repair.cost < 3 else step
     fault = evidence.labels([located.goal.values[located.goal.first]])[0]
-    if cure and _is_at(cure, blame):
+    if cure and blame.statement in cure.node.made_at:
         message, name = _what_it_is(evidence, located, cure), _name(evidence, cure.node)
         seen = _telling(located, cure)[1]
         # It goes without saying that a graded variable is right once it has the right value.
@@ -143,7 +143,7 @@ def holding(evidence: Evidence, located: Located) -> tuple[Step, ...]:
         return ()  # Its trace could spell out what it was lent, by which lines it had ticked.
     findings, blame = located.findings, located.blame
     faulty = findings.flow.statements.get(blame.statement, []) if blame else []
-    cured = {maker.point.statement for cure in findings.cures for maker in cure.node.makers}
+    cured = {at for cure in findings.cures for at in cure.node.made_at}
     spoiled = findings.flow.after(findings.flow.after(faulty))  # and on a loop's next turn
     spoiled.update(node for at in cured for node in findings.flow.statements[at])
     # A variable that is right at one line and wrong at another would be both ticked and blamed.
@@ -181,10 +181,6 @@ def _is_chance(node: Node, quantity: Quantity) -> bool:
 
 def _needed(located: Located, cure: Cure) -> Quantity:
     return located.findings.quantities.all[cure.quantity]
-
-
-def _is_at(cure: Cure, blame: Blame) -> bool:
-    return any(node.point.statement == blame.statement for node in cure.node.makers)
 
 
 def _name(evidence: Evidence, node: Node) -> str:
