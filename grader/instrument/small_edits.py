@@ -21,7 +21,7 @@ from grader.instrument.nodes import (
 )
 from grader.instrument.outline import is_size
 from grader.instrument.sight import Sight, rank_of
-from grader.instrument.survey import ROUNDERS, called
+from grader.instrument.survey import ROUNDERS, called, number
 from grader.instrument.syntax_edits import ALIKE, BY_TYPE
 
 _VALUES = (ast.Name, ast.BinOp, ast.Call, ast.Subscript, ast.Attribute, ast.ListComp)
@@ -37,6 +37,8 @@ def options(
         yield from edit(node, sight.without(sight.fractional) if is_index else sight)
     if not _is_value(node, parent) or (rank := rank_of(node, sight)) == -1:
         return
+    if _may_be_text(node, sight):
+        yield 1, "text", call(name("float"), node)
     if type(node) is ast.Attribute and any(node.attr in group for group in ALIKE):
         yield 1, "uncalled", call(node)
     is_divisor = type(getattr(parent, "op", 0)) is ast.Div and node is not getattr(
@@ -102,6 +104,13 @@ def _is_value(node: Any, parent: Any) -> bool:
     return type(parent) is not ast.Expr and node is not getattr(parent, "func", None)
 
 
+def _may_be_text(node: Any, sight: Sight) -> bool:
+    """Whether it is what is typed in, or an entry of something that holds no numbers."""
+    if type(node) is ast.Subscript:
+        return number(node.slice) is not None and rank_of(node.value, sight) == -1
+    return type(node) is ast.Call and called(node) == "input"
+
+
 def _powers(node: ast.expr) -> Iterator[ast.expr]:
     return (binary(node, ast.Pow, constant(power)) for power in (2, 0.5))
 
@@ -130,8 +139,9 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
     yield cost + 1, "term", binary(constant(1), ast.Div, node)
     yield cost + 1, "term", binary(constant(1), ast.Sub, node)
     yield 3, "term", binary(constant(1), ast.Add, node)
-    yield cost + 1, "term", binary(constant(2), ast.Mult, node)
-    yield 3, "term", binary(node, ast.Div, constant(2))
+    is_named = type(node) is ast.Name
+    yield 2 if is_named and rank == 0 else cost + 1, "term", binary(constant(2), ast.Mult, node)
+    yield 2 if is_named and rank == 0 else 3, "term", binary(node, ast.Div, constant(2))
     for function, parameters in sight.functions.items():
         # Its other arguments are the variables that its parameters are named after.
         if parameters and all(each in sight.ranks for each in parameters[1:]):
@@ -143,7 +153,6 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
             yield 2, "list", sight.of_numpy("array", node)
     if rank == 0:
         return
-    is_named = type(node) is ast.Name
     if is_named:
         yield 2, "alias", call(dotted(node, "copy"))
         yield 2, "term", binary(node, ast.Sub, call(dotted(node, "mean")))

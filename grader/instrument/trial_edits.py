@@ -27,7 +27,7 @@ MOST_PARTS = 150
 _COUNTS_FROM = {"range": 0, "arange": 0, "ones": 0, "zeros": 0, "eye": 0, "identity": 0}
 _COUNTS_FROM |= {"vander": 1, "polyfit": 2}
 """From which of its arguments on a function takes counts."""
-_LISTING = {"append", "enumerate", "zip"}
+_LISTING = {"append", "enumerate", "zip", "array", "diag"}
 
 
 class TrialEdit(NamedTuple):
@@ -141,12 +141,12 @@ def _enclosed(statement: Statement) -> set[Any]:
 
 
 def _results(statement: Statement) -> set[Any]:
-    """All that it computes, or each value that it returns, appends or goes through."""
+    """All that it computes, or each value that it returns, gathers or goes through."""
     found: set[Any] = set()
     for _, at, node, parent in statement.parts:
-        is_listing = type(parent) is ast.Tuple or (
-            type(parent) is ast.Call and at != "func" and called(parent) in _LISTING
-        )
+        is_listed = type(parent) is ast.Call and isinstance(at, int) and called(parent) in _LISTING
+        is_gathered = hasattr(parent, "generators") and at in ("elt", "value")
+        is_listing = is_listed or is_gathered or type(parent) is ast.Tuple
         if parent is statement.node or (is_listing and parent in found):
             found.add(node)
     return found

@@ -57,6 +57,7 @@ ADVICE = {
     "sign": "Check the signs.",
     "term": "Compare it with the formula term by term. Something is left out.",
     "test": "Try the condition by hand, on a case that should pass and on one that should not.",
+    "text": "What is read from a file or a keyboard is text, until you make a number of it.",
     "thousands": "Python's numbers have no commas. One between digits makes a tuple of two.",
     "total": "Should it add to what is there, or replace it?",
     "transpose": "Check which way round the rows and the columns are.",
@@ -71,6 +72,8 @@ def located_note(evidence: Evidence, located: Located, blame: Blame, told: str) 
     step = "Work this step out by hand from the prompt's formula, and compare."
     step = ADVICE.get(repair.edit.kind, step) if repair and repair.cost < 3 else step
     fault = evidence.labels([located.goal.values[located.goal.first]])[0]
+    if cure and repair and _is_only_a_copy(located, cure):
+        cure = None
     if cure and blame.statement in cure.node.made_at:
         message, name = _what_it_is(evidence, located, cure), _name(evidence, cure.node)
         seen = _telling(located, cure)[1]
@@ -206,6 +209,12 @@ def _telling(located: Located, cure: Cure) -> tuple[int, Seen | None]:
         values = list(node.each_turn[max(cure.turn, 0)])
     case = int(not is_same(values[1], _needed(located, cure).values[1]))
     return case, values[case]
+
+
+def _is_only_a_copy(located: Located, cure: Cure) -> bool:
+    """Whether the value is right as it stands, and is spoiled later under another name."""
+    case, seen = _telling(located, cure)
+    return is_same(seen, _needed(located, cure).values[case])
 
 
 def _what_it_is(evidence: Evidence, located: Located, cure: Cure) -> str:
