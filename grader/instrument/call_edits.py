@@ -87,7 +87,9 @@ def of_call(node: ast.Call, sight: Sight) -> Iterator[Option]:
         yield 1, "option", indexed(node, constant(0))
     if len(node.args) > 1:
         yield 2, "extra", but(node, args=node.args[:-1])
-    arrays = [each for each in node.args if (rank_of(each, sight) or 0) > 0]
+    if function == "zip" and len(node.args) == 1:
+        yield 1, "transpose", but(node, args=[made(ast.Starred, node.args[0], ast.Load())])
+    arrays = [each for each in node.args if rank_of(each, sight) not in (-1, 0)]
     if function in sight.functions and sight.numpy and arrays[1:]:
         logs = [sight.of_numpy("log", each) if each in arrays else each for each in node.args]
         yield 2, "function", but(node, args=logs)

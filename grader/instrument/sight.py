@@ -4,11 +4,11 @@ import ast
 from typing import Any, NamedTuple
 
 from grader.instrument.effects import root
-from grader.instrument.nodes import call, dotted, name, unhooked
+from grader.instrument.nodes import call, dotted, indexed, name, unhooked, variable
 from grader.instrument.outline import LOOPS, Outline, Statement, member_of
 from grader.instrument.survey import called
 
-MOST_NAMES, MOST_CUTS = 30, 3
+MOST_NAMES, MOST_CUTS, MOST_INDICES = 30, 3, 2
 _SINGLE = {"sum", "mean", "len", "std", "var", "norm", "det", "trace", "max", "min"}
 
 
@@ -34,6 +34,7 @@ class Sight(NamedTuple):
     unused: list[str]
     """Those that nothing reads, which are likely to be what was meant."""
     fractional: set[str]
+    """Those that cannot be an index."""
     unset: dict[str, int]
     """The statement's own targets that have no value before it, with their dimensions."""
     needed: set[str]
@@ -59,6 +60,10 @@ class Sight(NamedTuple):
     """For each variable of which it reads a column, field or entry, those that the script reads."""
     options: dict[str, list[ast.keyword]]
     """The keywords that the script gives each function."""
+    entries: list[ast.expr]
+    """Of each vector, at the indices that its loop uses."""
+    in_loops: dict[str, ast.expr]
+    """The formula of each variable that was last set in a loop, and so may be a turn behind."""
     cuts: list[ast.expr]
     """The numbers and variables at which the script's slices start."""
     is_tall: bool
@@ -144,10 +149,32 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
         words=outline.words[:MOST_NAMES],
         members={each: own for each, own in outline.members.items() if each in owning},
         options=outline.options,
+        entries=_entries(loops[0], seen) if loops and cost == 2 else [],
+        in_loops=_set_in_loops(statement, earlier) if cost == 2 else {},
         cuts=list(cuts.values())[:MOST_CUTS],
         is_tall=observed.is_tall,
         numpy=numpy,
     )
+
+
+def _entries(loop: Statement, ranks: dict[str, int]) -> list[ast.expr]:
+    parts = (part for each in loop.inside for part in each.parts)
+    indices = {node.id for _, at, node, _ in parts if at == "slice" and type(node) is ast.Name}
+    vectors = [each for each, rank in ranks.items() if rank == 1]
+    return [
+        indexed(variable(v), name(at)) for at in sorted(indices)[:MOST_INDICES] for v in vectors
+    ]
+
+
+def _set_in_loops(statement: Statement, earlier: list[Statement]) -> dict[str, ast.expr]:
+    """`earlier` has the nearest first."""
+    lasts = {each: s for s in reversed(earlier) if s is not statement for each in s.stored}
+    return {
+        each: last.node.value
+        for each, last in lasts.items()
+        if type(last.node) is ast.Assign and last.stored == [each] and last.scope is statement.scope
+        if any(isinstance(outer.node, LOOPS) for outer in last.around)
+    }
 
 
 def _is_mean(node: Any) -> bool:

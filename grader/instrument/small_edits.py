@@ -11,6 +11,7 @@ from typing import Any
 from grader.instrument.call_edits import Option
 from grader.instrument.nodes import (
     binary,
+    but,
     call,
     constant,
     dotted,
@@ -21,7 +22,7 @@ from grader.instrument.nodes import (
 )
 from grader.instrument.outline import is_size
 from grader.instrument.sight import Sight, rank_of
-from grader.instrument.survey import ROUNDERS, called, number
+from grader.instrument.survey import ROUNDERS, called
 from grader.instrument.syntax_edits import ALIKE, BY_TYPE
 
 _VALUES = (ast.Name, ast.BinOp, ast.Call, ast.Subscript, ast.Attribute, ast.ListComp)
@@ -35,26 +36,21 @@ def options(
     if edit := BY_TYPE.get(type(node)):
         is_index = counts and type(node) is ast.Name and node.id not in sight.fractional
         yield from edit(node, sight.without(sight.fractional) if is_index else sight)
+    if type(node) is ast.Tuple and is_whole and sight.cost == 2:
+        yield from _alike_for_each(node, sight)
     if not _is_value(node, parent) or (rank := rank_of(node, sight)) == -1:
         return
     if _may_be_text(node, sight):
         yield 1, "text", call(name("float"), node)
     if type(node) is ast.Attribute and any(node.attr in group for group in ALIKE):
         yield 1, "uncalled", call(node)
-    is_divisor = type(getattr(parent, "op", 0)) is ast.Div and node is not getattr(
-        parent, "left", 0
-    )
+    is_quotient = type(getattr(parent, "op", None)) is ast.Div
+    is_divisor = is_quotient and node is not getattr(parent, "left", None)
     is_count = counts or is_divisor or is_size(node) or getattr(node, "id", "") in sight.sizes
     if sight.cost == (cost := 1 if is_count else 2 if is_whole and rank == 0 else 3):
         yield from ((cost, "bound", binary(node, by, constant(1))) for by in (ast.Sub, ast.Add))
-    is_rounding = type(node) is ast.Call and called(node) in ROUNDERS
-    if type(node) is not ast.Name and sight.cost > 1 and not is_rounding:
-        is_entry = type(node) is ast.Subscript and not sight.is_tall
-        for other, own in sight.ranks.items():
-            is_alike = rank == own or (rank is None and not (own and sight.is_tall))
-            if own >= 0 and not is_whole and (is_alike or is_entry):
-                is_likely = is_alike and (other in sight.unused or type(node) is ast.Call)
-                yield 2 if is_likely else 3, "name", variable(other)
+    if type(node) is not ast.Name and sight.cost > 1 and not is_whole:
+        yield from _variables_instead(node, rank, sight)
     if is_count and rank == 0 and type(node) is ast.Name and node.id not in sight.counters:
         yield from ((2, "bound", length) for length in _lengths(sight))
     if counts:
@@ -72,13 +68,31 @@ def options(
         yield from ((1, "power", each) for each in _powers(node) if rank == 0)
     if is_whole or sight.cost > 1:
         yield from ((1 if is_whole else 2, "power", each) for each in _powers(node))
-    if rank not in (0, 1) and (is_whole or sight.cost > 1 or type(node) is ast.Name):
+    if rank not in (0, 1) and (sight.cost > 1 or type(node) is ast.Name):
         cost = 1 if type(node) is ast.Name else 2
         yield cost, "shape", call(dotted(node, "ravel"))
         yield cost, "transpose", dotted(node, "T")
     if sight.cost > 1:
         yield from _wrapped(node, rank, sight, 1 if is_whole else 2)
-    terms: Iterable[str] = sight.unused if sight.cost > 1 else ()
+        yield from _with_a_variable(node, rank, sight, is_whole=is_whole)
+
+
+def _variables_instead(node: Any, rank: int | None, sight: Sight) -> Iterator[Option]:
+    if type(node) is ast.Call and called(node) in ROUNDERS:
+        return
+    is_entry = type(node) is ast.Subscript and not sight.is_tall
+    for other, own in sight.ranks.items():
+        is_alike = rank == own or (rank is None and not (own and sight.is_tall))
+        if own >= 0 and (is_alike or is_entry):
+            is_likely = is_alike and (other in sight.unused or type(node) is ast.Call)
+            yield 2 if is_likely else 3, "name", variable(other)
+
+
+def _with_a_variable(
+    node: Any, rank: int | None, sight: Sight, *, is_whole: bool
+) -> Iterator[Option]:
+    """A term or a factor that was left out."""
+    terms: Iterable[str] = sight.unused
     if sight.cost > 2 and (is_whole or type(node) is not ast.Name):
         terms = sight.ranks
     elif sight.cost > 2:
@@ -99,16 +113,18 @@ def _is_value(node: Any, parent: Any) -> bool:
         return False
     if type(parent) is ast.Subscript and node is parent.value:
         return not isinstance(getattr(parent.slice, "value", None), str)
+    if type(parent) is ast.Attribute and parent.attr in ("T", "shape", "size"):
+        return False
     if type(node) is ast.Call and type(parent) is ast.For and called(node) in _STEPPING:
         return False
     return type(parent) is not ast.Expr and node is not getattr(parent, "func", None)
 
 
 def _may_be_text(node: Any, sight: Sight) -> bool:
-    """Whether it is what is typed in, or an entry of something that holds no numbers."""
-    if type(node) is ast.Subscript:
-        return number(node.slice) is not None and rank_of(node.value, sight) == -1
-    return type(node) is ast.Call and called(node) == "input"
+    """Whether it is typed in, cut from a text, or an entry of something that holds no numbers."""
+    if type(node) is ast.Subscript and type(node.slice) is ast.Constant:
+        return rank_of(node.value, sight) == -1 or _may_be_text(node.value, sight)
+    return type(node) is ast.Call and called(node) in ("input", "split", "strip")
 
 
 def _powers(node: ast.expr) -> Iterator[ast.expr]:
@@ -126,10 +142,25 @@ def _of_index(node: Any, parent: Any, rank: int | None, sight: Sight) -> Iterato
         yield 2, "test", made(ast.UnaryOp, ast.Invert(), node)
     elif type(node) is ast.Name and type(parent) is ast.Slice:
         yield 2, "bound", made(ast.UnaryOp, ast.USub(), node)
-    elif type(node) is ast.Name and node.id in sight.counters:
+    elif type(node) is ast.Name and node.id not in sight.counters:
+        yield 2, "bound", constant(-1)
+    elif type(node) is ast.Name:
         yield from ((2, "index", binary(cut, ast.Add, node)) for cut in sight.cuts)
         if type(parent) is ast.Subscript and rank_of(parent.value, sight) == 2:
             yield 2, "diagonal", made(ast.Tuple, [node, node], ast.Load())
+
+
+def _alike_for_each(node: ast.Tuple, sight: Sight) -> Iterator[Option]:
+    """The same edit of each of a few values that are set or returned together."""
+    parts = node.elts
+    if not (1 < len(parts) <= 4 and all(_is_value(part, node) for part in parts)):
+        return
+    side_by_side = list(zip(*(_wrapped(part, 1, sight, 1) for part in parts), strict=False))
+    if all(type(part) is ast.Subscript for part in parts):
+        side_by_side += zip(*(BY_TYPE[ast.Subscript](part, sight) for part in parts), strict=False)
+    for edits in side_by_side:
+        if len(slips := {(cost, kind) for cost, kind, _ in edits}) == 1:
+            yield *slips.pop(), but(node, elts=[new for _, _, new in edits])
 
 
 def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Iterator[Option]:

@@ -35,6 +35,7 @@ OPERATORS: dict[type, tuple[type[ast.operator], ...]] = {
 }
 _TOLERANCE = 1e-3
 """A constant below this is a tolerance, for which no variable stands."""
+_PRODUCTS: dict[type, type[ast.operator]] = {ast.Mult: ast.MatMult, ast.MatMult: ast.Mult}
 _COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 _OPPOSITES = {"max": "min", "sum": "len", "any": "all"}
 _OTHER_BUILTIN = {"int": "float"} | _OPPOSITES | {b: a for a, b in _OPPOSITES.items()}
@@ -107,6 +108,10 @@ def _name(node: ast.Name, sight: Sight) -> Iterator[Option]:
     if node.id in sight.counters and type(node.ctx) is ast.Load:
         vectors = (other for other, own in sight.ranks.items() if own == 1)
         yield from ((2, "index", indexed(variable(other), node)) for other in vectors)
+    if type(node.ctx) is ast.Load:
+        yield from ((2, "name", each) for each in sight.entries if rank == 0)
+        if stale := sight.in_loops.get(node.id):
+            yield 2, "stale", stale
     if rank > 0 and type(node.ctx) is ast.Load:
         yield from ((2, "index", indexed(node, name(rows))) for rows in sight.indices)
     if rank > 0:
@@ -131,6 +136,7 @@ def _constant(node: ast.Constant, sight: Sight) -> Iterator[Option]:
             )
         elif abs(value) >= 10:
             far += [value * 10, value * 100, value // 10]
+            near += [1 / value] if value > 1 / _TOLERANCE else []
         for other in dict.fromkeys(near + far):
             if other != value:
                 yield 1 if other in near else 2, "number", constant(other)
@@ -160,9 +166,8 @@ def _binary(node: ast.BinOp, sight: Sight) -> Iterator[Option]:
         yield 1, "list", made(ast.ListComp, but(node, left=name("each")), [each])
     if kind is ast.Pow and number(left) and sight.numpy:
         yield 2, "function", sight.of_numpy("exp", node.right)
-    is_product = kind in (ast.Mult, ast.MatMult) and sight.numpy and not sight.is_tall
-    if is_product and {rank_of(left, sight), rank_of(right, sight)} <= {1, None}:
-        yield 2, "function", sight.of_numpy("outer", node.left, node.right)
+    if sight.cost == 2:
+        yield from ((2, "function", each) for each in _other_products(node, sight))
     if kind in (ast.Add, ast.Sub) and sight.numpy and not sight.is_tall:
         for side, matrix in (("left", right), ("right", left)):
             if rank_of(matrix, sight) == 2 and rank_of(term := getattr(node, side), sight) == 0:
@@ -188,6 +193,22 @@ def _binary(node: ast.BinOp, sight: Sight) -> Iterator[Option]:
                 yield 2, "brackets", but(left, right=put(term))
     if type(left) is ast.BinOp and kind is ast.Pow:
         yield 2, "brackets", but(left, left=but(node, left=left.left))
+
+
+def _other_products(node: ast.BinOp, sight: Sight) -> Iterator[ast.expr]:
+    """With `*`, `@` and the outer product confused, here and in the product on its left too."""
+
+    def others(product: Any) -> Iterator[ast.expr]:
+        if type(kind := getattr(product, "op", None)) in _PRODUCTS:
+            ranks = {rank_of(product.left, sight), rank_of(product.right, sight)}
+            if 0 not in ranks:
+                yield but(product, op=_PRODUCTS[type(kind)]())
+            if ranks <= {1, None} and sight.numpy and not sight.is_tall:
+                yield sight.of_numpy("outer", product.left, product.right)
+
+    yield from (each for each in others(node) if type(each) is ast.Call)
+    for left in others(node.left):
+        yield from others(but(node, left=left))
 
 
 def _regrouped(node: Any) -> Iterator[ast.BinOp]:

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.runtime.amounts import numbers_in
+from grader.runtime.wanted import MOST_TIMES
 
 Printed = dict[int, list[list[float]]]
 """The numbers that each line has printed, each time."""
 Watch = Callable[[int, Printed], None]
 
-_MOST_KEPT = 200
-"""Of the times that one line prints, the last so many."""
 _MOST_REPORTED = 20_000
 
 
@@ -29,7 +28,7 @@ class Outputs:
     def add(self, line: int, numbers: list[float]) -> None:
         times = self.by_line.setdefault(line, [])
         times.append(numbers)
-        del times[:-_MOST_KEPT]
+        del times[:-MOST_TIMES]
         if self._watch:
             self._watch(line, self.by_line)
 

@@ -53,7 +53,7 @@ def rehearse_locating() -> None:
         "wanted": [wanted],
         "needed": [0],
         "first": 0,
-        "is_once": False,
+        "turn": 0,
         "confirms": False,
         "runs": 500,
         "steps": 10_000,

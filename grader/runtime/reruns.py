@@ -54,9 +54,8 @@ class Reruns:
         self.runs = self.steps = 0
         lines = {wanted["line"] for wanted in order.get("wanted", ())}
         self._lines = lines if lines and None not in lines else None
-        if not order.get("confirms", True) and self._aim != (
-            aim := (order["wanted"], order["first"])
-        ):
+        aim = order.get("wanted"), order.get("first")
+        if aim != self._aim and not order.get("confirms"):
             self._starts, self._aim = {}, aim
 
     def whole(
@@ -195,9 +194,10 @@ class Reruns:
             note(error)
 
     def _give_up(self, line: int, printed: Printed) -> None:
-        """Once a value that is printed only once is wrong, the rest of the run is no use."""
+        """Once a value's turn to be printed has come, and it is wrong, the rest is no use."""
         wanted = self._order["wanted"][self._order["first"]]
-        if self._order["is_once"] and line == wanted["line"] and not is_given(printed, wanted):
+        is_due = line == wanted["line"] and len(printed[line]) == self._order["turn"]
+        if is_due and not is_given(printed, wanted | {"later": 0}):
             raise _Spent
 
     def _tick(self, steps: int) -> bool:

@@ -10,6 +10,8 @@ from typing import Any
 
 EVERY, IN_TURN = -1, -2
 """A quantity goes in each time that a point is reached, or one of its entries does."""
+MOST_TIMES = 200
+"""Of the times that one line prints, the last so many are kept."""
 
 
 def right_values(
@@ -28,8 +30,10 @@ def is_given(by_line: Mapping[int, Sequence[Sequence[float]]], value: dict[str, 
     if not -len(times := by_line.get(value["line"], ())) <= value["later"] < len(times):
         return False
     printed = times[-1 - value["later"]]
-    seen = printed[value["start"] :][: len(numbers)]
-    fits = len(seen) == len(numbers) and len(printed) in value["totals"]
+    # What else the line printed may have been the fault's doing, as a broadcast's other rows are.
+    is_alone = len(printed) == len(numbers)
+    seen = printed if is_alone else printed[value["start"] :][: len(numbers)]
+    fits = is_alone or (len(seen) == len(numbers) and len(printed) in value["totals"])
     return fits and all(map(_is_near, seen, numbers, repeat(value)))
 
 

@@ -199,16 +199,41 @@ FIT = "class Fit:\n    def run(self):\n        self.r = y - A @ beta\n"
             "def left(b=np.zeros(2)):\n    return y - A @ b\nr = left()  # FIX\nrss = r @ r",
             "left(beta)",
         ),
+        (
+            "fit, mean, rss = A @ beta, y.mean(), 0\nfor i in range(len(y)):\n"
+            "    rss += (fit[i] - mean) ** 2  # FIX",
+            "y[i]",
+        ),
+        (
+            "ones, xs = A[0], A[1]  # FIX\nrss = np.sum((y - beta[0] * ones - beta[1] * xs) ** 2)",
+            "A[:, 0], A[:, 1]",
+        ),
+        ("k = '1 2'.split()[1]  # FIX\nrss = np.sum((y - A @ beta) ** 2) * k / 2", "float("),
     ],
     ids=[
         *("length", "diagonal", "thousands", "self", "method", "bare-return"),
         *("returned-integers", "own-generator", "omitted-argument"),
+        *("entry", "both-of-a-pair", "text"),
     ],
 )
 def test_kinds_of_mend(assess, fit_a_line, rest, mended):
     source = f"{fit_a_line.starter}{rest}\nprint('R^2:', round(1 - rss / y.var() / len(y), 4))"
     (mend,) = assess(source).mends
     assert mend.line == marked(source) and mended in mend.code
+
+
+def test_a_mend_may_end_a_broadcast_that_printed_the_right_value_among_others(grade):
+    source = """\
+import numpy as np
+y = np.array([4., 9., 5., 12., 7.])
+column = np.ones((len(y), 1))
+c = np.linalg.solve(column.T @ column, column.T @ y)
+level = column * c  # FIX
+print("c =", round(c[0], 4))
+print("residuals =", np.round(y - level, 4))
+print("RSS =", round(np.sum((y - level) ** 2), 4))
+"""
+    assert grade(source, grader.load("mean-as-a-fit")).notes[0].line == marked(source)
 
 
 def test_a_script_that_overflows_can_be_cured(grade, fit_a_line):

@@ -13,7 +13,7 @@ from grader.feedback.evidence import Evidence, Indices
 from grader.feedback.faulty_line.records import Trace, Wanted
 from grader.grading.attempts import could_be_luck
 from grader.plan.record import Case, Plan
-from grader.runtime.wanted import right_values
+from grader.runtime.wanted import MOST_TIMES, right_values
 from grader.values.answer import Answer, Value
 from grader.values.precision import is_coarse, numbers, tolerance
 
@@ -41,8 +41,8 @@ class Goal(Struct, frozen=True):
     """A data set on which it is wrong."""
     is_given: bool
     """Whether the script gives anything for it there."""
-    is_once: bool
-    """Whether its line prints just once."""
+    turn: int
+    """How many times its line has printed when it has given it. 0 if a mend may change that."""
 
     @property
     def needed(self) -> list[int]:
@@ -97,8 +97,14 @@ def goal_of(evidence: Evidence, wrong: Indices, traces: Sequence[Trace]) -> Goal
         lucky,
         case,
         any(given or ()),
-        len(given or ()) == 1 and not traces[case].failed,
+        0 if traces[case].failed else _turn(given or [], wanted[case][failing[0]]),
     )
+
+
+def _turn(times: Sequence[object], wanted: Wanted) -> int:
+    """The last of several times may be the end of an iteration, which a mend can prolong."""
+    is_sure = len(times) == 1 or (wanted.later > 0 and len(times) < MOST_TIMES)
+    return len(times) - wanted.later if is_sure else 0
 
 
 def _slot(evidence: Evidence, index: int, trace: Trace, taken: Sequence[Slot]) -> Slot | None:

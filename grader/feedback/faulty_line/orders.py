@@ -118,7 +118,7 @@ class Bench:
         """From now on an experiment hits if it makes the goal's needed values right."""
         self.finished.clear()
         self._aim = [
-            {"wanted": own, "needed": goal.needed, "first": goal.first, "is_once": goal.is_once}
+            {"wanted": own, "needed": goal.needed, "first": goal.first, "turn": goal.turn}
             | {"confirms": case != goal.case}
             for case, own in enumerate(msgspec.to_builtins(goal.wanted))
         ]

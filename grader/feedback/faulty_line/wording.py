@@ -55,6 +55,7 @@ ADVICE = {
     "shadow": "A loop's variable replaces any other of that name, and stays when the loop ends.",
     "shape": "Print the shape of each array on this line. A column and a flat array do not mix.",
     "sign": "Check the signs.",
+    "stale": "A variable keeps the value that it was given. Has what it came from changed since?",
     "term": "Compare it with the formula term by term. Something is left out.",
     "test": "Try the condition by hand, on a case that should pass and on one that should not.",
     "text": "What is read from a file or a keyboard is text, until you make a number of it.",

@@ -1,0 +1,63 @@
+"""Which edits of a statement are tried. Those that could only crash are not worth a run."""
+
+import ast
+
+import pytest
+
+from grader.instrument.outline import Outline
+from grader.instrument.sight import Observed
+from grader.instrument.trial_edits import trial_edits
+
+
+def mends(source, at, ranks, *, unset=(), fractional=(), cost=1):
+    outline = Outline([ast.parse(source)], "script")
+    observed = Observed(ranks, set(fractional), {at: set(unset)}, set(), is_tall=False)
+    statement = outline.statements[at]
+    edits = trial_edits(outline, statement, cost, observed)
+    return [edit.mended(statement).strip() for edit in edits]
+
+
+def test_a_variable_is_not_read_before_it_has_a_value():
+    source = "a = 1\nb = 2\nfor i in range(3):\n    c = a\n    d = c"
+    ranks = dict.fromkeys("abcdi", 0)
+    assert {"c = b", "c = d", "c += a"} <= set(mends(source, 3, ranks))
+    found = set(mends(source, 3, ranks, unset="cd"))
+    assert "c = b" in found and found.isdisjoint({"c = c", "c = d", "c += a"})
+
+
+def test_a_comprehensions_variable_is_used_only_inside_it():
+    found = mends("a = 1\nv = [1]\nc = sum(a for e in v) / a", 2, {"a": 0, "v": 1, "c": 0})
+    assert "c = sum((e for e in v)) / a" in found
+    assert "c = sum((a for e in v)) / e" not in found
+
+
+def test_an_index_is_not_replaced_by_a_fraction():
+    source, ranks = "i = j = 0\nf = 0.5\nv = [1]\nc = v[i]", dict.fromkeys("ijfc", 0) | {"v": 1}
+    found = mends(source, 3, ranks, fractional="f")
+    assert "c = v[j]" in found and "c = v[f]" not in found
+
+
+def test_a_fits_data_is_not_taken_for_a_count():
+    source = "import numpy as np\nx = y = [1]\nc = np.polyfit(x, y, 1)"
+    assert "c = np.polyfit(x, y ** 2, 1)" in mends(source, 2, {"x": 1, "y": 1}, cost=2)
+
+
+def test_each_other_column_is_tried_once():
+    found = mends("t = {}\nt['z'] = t['y'] + t.x + t['x']\nc = t.y", 2, {"t": 2, "c": 1})
+    assert [found.count(f"c = t.{column}") for column in "xy"] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("source", "cost", "mended"),
+    [
+        ("for i in v:\n    r = v - i\nc = sum(r)", 2, "c = sum(v - i)"),
+        ("import numpy as np\nc = v @ r * M", 2, "c = np.outer(v, r) @ M"),
+        ("c = [sum(e) for e in M]", 1, "c = [sum(e) ** 2 for e in M]"),
+        ("c = zip(M)", 1, "c = zip(*M)"),
+        ("c = 1e10", 1, "c = 1e-10"),
+    ],
+    ids=["stale", "two-products", "gathered", "star", "exponent-sign"],
+)
+def test_a_slip_has_its_mend_among_the_edits(source, cost, mended):
+    last = source.count("\n")
+    assert mended in mends(source, last, {"v": 1, "r": 1, "M": 2, "i": 0}, cost=cost)
