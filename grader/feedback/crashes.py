@@ -18,6 +18,8 @@ class Family(NamedTuple):
     """A pattern that the student's line must match too."""
     script: str = ""
     """A pattern that the whole script must match too."""
+    kinds: str = ""
+    """A pattern that the types of the line's variables must match too."""
 
 
 SYNTAX = r"(?:Syntax|Indentation|Tab)Error"
@@ -192,6 +194,13 @@ FAMILIES = (
         "Check that each row is as long as the others, and that each entry is a single number.",
     ),
     Family(
+        "text-not-number",
+        r"TypeError: can't multiply sequence",
+        "Text is multiplied on this line, as if it were a number.",
+        "What is read from a file or a keyboard is text. Convert it with `float(...)`.",
+        kinds=r"^(?!.*\b(?:list|tuple)\b).*\bstr\b",
+    ),
+    Family(
         "list-not-array",
         r"TypeError: (?:unsupported operand .*'list'|can't multiply sequence|can only concatenate "
         r"list|list indices must be integers or slices, not tuple)|AttributeError: 'list' object",
@@ -306,6 +315,7 @@ def explain(crash: Crash, source: str, packages: str) -> Note:
         if (
             match
             and re.search(option.line, f"{code}\n{crash.inside}")
+            and re.search(option.kinds, " ".join(crash.variables.values()))
             and re.search(
                 option.script, "\n".join(line[:300] for line in lines[:2000] if "lstsq" in line)
             )

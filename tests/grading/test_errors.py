@@ -48,6 +48,8 @@ FAMILIES = [
     ("no-value", "round(None, 4)", ""),
     ("unfinished", "raise NotImplementedError", ""),
     ("text-not-number", "'R^2: ' + 0.9", ""),
+    ("text-not-number", "typed = '2'; typed * 0.5", ""),
+    ("list-not-array", "typed = '2'; row = [1]; row * float(typed)", ""),
     ("bad-index", "y[4]", ""),
     ("unpacking", "a, b = y", ""),
     ("division-by-zero", "1 / 0", ""),
