@@ -186,6 +186,12 @@ def test_page_marks_the_faulty_line():
     assert faulty(student_page([WRONG])) == ["r2 = r"]
 
 
+@pytest.mark.parametrize(("first", "tag"), [(None, "<details open>"), (1, "<details>")])
+def test_page_unfolds_notes_with_a_line_if_the_headline_has_none(first, tag):
+    notes = Note("", "It is wrong.", line=first), Note("", "Here, perhaps.", line=2)
+    assert f"{tag}<summary>1 more to look at" in student_page([replace(WRONG, notes=notes)])
+
+
 NOTEBOOK = replace(
     WRONG,
     file="fit.ipynb",
