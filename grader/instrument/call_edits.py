@@ -54,7 +54,7 @@ def of_call(node: ast.Call, sight: Sight) -> Iterator[Option]:
     function, owner = called(node), getattr(node.func, "value", None)
     if function == "print":
         return
-    if function in ROUNDERS and owner and getattr(owner, "id", sight.numpy) != sight.numpy:
+    if function in ROUNDERS and owner and getattr(owner, "id", None) != sight.numpy:
         yield 1, "rounding", owner
     elif function == "reshape" and owner:
         yield 1, "shape", owner

@@ -39,7 +39,9 @@ def quiet_edits(outline: Outline, statement: Statement, observed: Observed) -> I
             for result in _meant_as_a_result(statement.previous.node):
                 yield edit("return", put(node, "value", result))
         for result in _meant_as_a_result(node):
-            returned = together(node, made(ast.Return, result))
+            returned: ast.stmt = made(ast.Return, result)
+            if result is not getattr(node, "value", None):
+                returned = together(node, returned)
             yield edit("return", put(statement.block, statement.index, returned))
     for holder, at, part, _ in statement.parts:
         if type(part) is ast.Lambda and (bound := _bound_late(statement, part)):

@@ -47,7 +47,7 @@ class TrialEdit(NamedTuple):
             parts = (node for _, _, node, _ in expressions(statement.block[statement.index]))
             return Counter(_keys(statement, parts, ast.Load))
 
-        if self.indent not in (None, -1) or self.kind == "shadow":
+        if self.indent not in (None, -1) or self.kind in ("shadow", "return"):
             return 0, 0
         before = read()
         with rewritten(self.rewrites):

@@ -41,7 +41,8 @@ print("terms:", np.round(terms, 4), f"{np.array(terms)} {sum(terms):.4f}")
 
 def rehearse_locating() -> None:
     """A search for a faulty line, which uses much more of the grader than a plain run does."""
-    wanted = {"numbers": [17.0], "absolute": 0, "relative": 0, "places": (), "line": None}
+    near = {"numbers": [17.0], "absolute": 0, "relative": 0, "places": ()}
+    wanted = near | {"line": None, "too_early": {}}
     trace = {"in_full": False, "steps_each": 1000, "results": [], "counts_calls": True}
     edits = [
         {"statement": at, "cost": cost, "start": 0, "stop": 8}

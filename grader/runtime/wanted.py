@@ -25,7 +25,8 @@ def is_given(by_line: Mapping[int, Sequence[Sequence[float]]], value: dict[str, 
     """A value with no known line may be anywhere."""
     numbers = value["numbers"]
     if value["line"] is None:
-        rest = (each for times in by_line.values() for printed in times for each in printed)
+        late = (times[value["too_early"].get(line, 0) :] for line, times in by_line.items())
+        rest = (each for times in late for printed in times for each in printed)
         return all(any(_is_near(seen, number, value) for seen in rest) for number in numbers)
     if not -len(times := by_line.get(value["line"], ())) <= value["later"] < len(times):
         return False

@@ -208,12 +208,21 @@ FIT = "class Fit:\n    def run(self):\n        self.r = y - A @ beta\n"
             "ones, xs = A[0], A[1]  # FIX\nrss = np.sum((y - beta[0] * ones - beta[1] * xs) ** 2)",
             "A[:, 0], A[:, 1]",
         ),
+        (
+            "def left(values):\n    values - A @ beta  # FIX\nrss = sum(left(y) ** 2)",
+            "return values",
+        ),
+        (
+            "third = np.mean([0, 0, 1]).round(1)  # FIX\n"
+            "rss = 3 * third * np.sum((y - A @ beta) ** 2)",
+            "third = np.mean([0, 0, 1])",
+        ),
         ("k = '1 2'.split()[1]  # FIX\nrss = np.sum((y - A @ beta) ** 2) * k / 2", "float("),
     ],
     ids=[
         *("length", "diagonal", "thousands", "self", "method", "bare-return"),
         *("returned-integers", "own-generator", "omitted-argument"),
-        *("entry", "both-of-a-pair", "text"),
+        *("entry", "both-of-a-pair", "unreturned-expression", "rounded-call", "text"),
     ],
 )
 def test_kinds_of_mend(assess, fit_a_line, rest, mended):
@@ -234,6 +243,23 @@ print("residuals =", np.round(y - level, 4))
 print("RSS =", round(np.sum((y - level) ** 2), 4))
 """
     assert grade(source, grader.load("mean-as-a-fit")).notes[0].line == marked(source)
+
+
+def test_a_value_that_a_crash_prevents_is_not_found_in_an_earlier_zero(grade):
+    exercise = grader.load("orthogonal-residuals")
+    source = """\
+import numpy as np
+x = np.array([1., 2., 3., 4., 5.])
+y = np.array([2.1, 3.9, 6.2, 7.8, 10.1])
+A = np.vander(x, 2, increasing=True)
+r = y - A @ np.linalg.lstsq(A, y)[0]
+second = A[1]  # FIX
+print("residuals:", r.round(4))
+print("R^2:", round(1 - r.var() / y.var(), 4))
+print("dot with ones:", round(r.sum(), 4))
+print("dot with x:", round(r @ second, 4))
+"""
+    assert [note.line for note in grade(source, exercise).notes if note.fault] == [marked(source)]
 
 
 def test_a_script_that_overflows_can_be_cured(grade, fit_a_line):

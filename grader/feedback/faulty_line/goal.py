@@ -176,7 +176,9 @@ def _wanted(
     if given := value.tolerance:
         wanted = replace(wanted, absolute=given.absolute, relative=given.relative)
     if not (slot := slots.get(index)):
-        return wanted
+        # What was printed without it may equal it by chance, as one 0 does another.
+        early = {line: len(times) for line, times in trace.outputs if trace.failed and line > 0}
+        return replace(wanted, too_early=early)
     beside = {i: other for i, other in slots.items() if other[:2] == slot[:2]}
     growth = {i: len(numbers(answer.values[i].items)) - other.size for i, other in beside.items()}
     start = slot.start + sum(growth[i] for i, other in beside.items() if other.start < slot.start)

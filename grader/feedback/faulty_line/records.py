@@ -99,6 +99,8 @@ class Wanted(Struct, frozen=True):
     start: int = 0
     totals: tuple[int, ...] = ()
     """How many numbers that line may print in all."""
+    too_early: dict[int, int] = {}
+    """If it has no line: how many times each line printed before the script was cut short."""
 
 
 class Replacing(Struct, frozen=True):
