@@ -61,9 +61,12 @@ class Evidence(Struct, frozen=True):
     def caused_by(self, cause: str, values: Indices) -> list[int]:
         return [index for index in values if self.comparison.outcomes[index].cause == cause]
 
+    @property
+    def lines(self) -> Sequence[str]:
+        return _lines_of(self.submission.source)
+
     def code(self, line: int) -> str:
-        lines = _lines_of(self.submission.source)
-        return clipped("".join(lines[line - 1 : line]).strip(), 200) if line > 0 else ""
+        return clipped("".join(self.lines[line - 1 : line]).strip(), 200) if line > 0 else ""
 
     def name(self, mistake: Wording, values: Indices, line: int = 0) -> tuple[Indices, Note]:
         """A mistake's note, about the first of these values that shows it."""

@@ -130,11 +130,8 @@ def _other_functions(node: ast.Call, sight: Sight) -> Iterator[Option]:
     elif function in ("ones", "zeros") and type(operand) is ast.Tuple and sight.numpy:
         yield 1, "function", sight.of_numpy("eye", *operand.elts[:1])
     elif function in ("eye", "identity") and sight.numpy:
-        yield (
-            2,
-            "function",
-            sight.of_numpy("zeros", made(ast.Tuple, [operand, operand], ast.Load())),
-        )
+        square = made(ast.Tuple, [operand, operand], ast.Load())
+        yield 2, "function", sight.of_numpy("zeros", square)
     elif function == "sum" and rank_of(operand, sight) == 2 and sight.numpy:
         yield 2, "diagonal", sight.of_numpy("diag", operand)
     elif function in ("mean", "average") and sight.numpy and not node.keywords:

@@ -125,9 +125,7 @@ class Outline:
 
     @cached_property
     def indices(self) -> set[str]:
-        """The names that are used as an index."""
-        parts = (part for each in self.statements for part in each.parts)
-        return {node.id for _, at, node, _ in parts if at == "slice" and type(node) is ast.Name}
+        return indices_in(self.statements)
 
     @cached_property
     def members(self) -> dict[str, list[ast.expr]]:
@@ -241,6 +239,12 @@ class Outline:
             return True
         is_call = type(node) is ast.Expr and type(node.value) is ast.Call
         return is_call and called(node.value) in _IDLE  # type: ignore[arg-type]
+
+
+def indices_in(statements: Iterable[Statement]) -> set[str]:
+    """The names that are used as an index."""
+    parts = (part for each in statements for part in each.parts)
+    return {node.id for _, at, node, _ in parts if at == "slice" and type(node) is ast.Name}
 
 
 def is_size(node: Any) -> bool:

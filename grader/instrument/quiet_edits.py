@@ -18,11 +18,8 @@ _ONCE = {"zip", "map", "filter", "enumerate", "reversed", "reader", "DictReader"
 
 
 def quiet_edits(outline: Outline, statement: Statement, observed: Observed) -> Iterator[TrialEdit]:
-    node, ranks, has_integers = (
-        statement.node,
-        observed.ranks,
-        statement.number in observed.integers,
-    )
+    node, ranks = statement.node, observed.ranks
+    has_integers = statement.number in observed.integers
 
     def is_array(target: ast.expr) -> bool:
         return ranks.get(statement.key(getattr(target, "id", "")), 1) > 0

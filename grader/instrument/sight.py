@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from grader.instrument.effects import root
 from grader.instrument.nodes import call, dotted, indexed, name, unhooked, variable
-from grader.instrument.outline import LOOPS, Outline, Statement, member_of
+from grader.instrument.outline import LOOPS, Outline, Statement, indices_in, member_of
 from grader.instrument.survey import called
 
 MOST_NAMES, MOST_CUTS, MOST_INDICES = 30, 3, 2
@@ -158,12 +158,9 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
 
 
 def _entries(loop: Statement, ranks: dict[str, int]) -> list[ast.expr]:
-    parts = (part for each in loop.inside for part in each.parts)
-    indices = {node.id for _, at, node, _ in parts if at == "slice" and type(node) is ast.Name}
+    indices = sorted(indices_in(loop.inside))[:MOST_INDICES]
     vectors = [each for each, rank in ranks.items() if rank == 1]
-    return [
-        indexed(variable(v), name(at)) for at in sorted(indices)[:MOST_INDICES] for v in vectors
-    ]
+    return [indexed(variable(v), name(at)) for at in indices for v in vectors]
 
 
 def _set_in_loops(statement: Statement, earlier: list[Statement]) -> dict[str, ast.expr]:

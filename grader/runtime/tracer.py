@@ -40,7 +40,9 @@ class _History:
     @property
     def is_tampered(self) -> bool:
         """Whether its last value has been changed in place since. A nan is unequal to itself."""
-        now, then = amount(self.last), self.final
+        if not self.is_whole:
+            return False
+        now, then = amount(self.last), self.values[-1]
         return now != then and repr(now) != repr(then)
 
     @property

@@ -15,7 +15,7 @@ from grader.feedback.faulty_line.wording import (
 )
 from grader.grading.records import Inquiry
 from grader.result import Mend, Note
-from grader.text import clipped, printable, text_of
+from grader.text import clipped, printable
 from grader.values.precision import is_right
 
 OF_CODE: dict[str, tuple[str, ...]] = {
@@ -53,7 +53,7 @@ def with_lines(evidence: Evidence, explained: Explained, wrong: Indices) -> Inqu
     by_formula = [at for own, note in explained if _is_by_formula(note) for at in own]
     for located in (yield from locate(evidence, wrong, by_formula)):
         blame = located.blame
-        if not (blame and 0 < blame.line <= _last_line(evidence)):
+        if not (blame and 0 < blame.line <= len(evidence.lines)):
             explained = explained if leading else _with_holds(evidence, located, explained)
             break
         values = located.cured
@@ -110,13 +110,7 @@ def _with_holds(evidence: Evidence, located: Located, explained: Explained) -> E
         return replace(note, holds=holds, next_step=step)
 
     notes = [(values, told(note) if first in values else note) for values, note in explained]
-    if located.rivals and all(
-        0 < each.edit.line <= _last_line(evidence) for each in located.rivals
-    ):
+    if located.rivals and all(0 < each.edit.line <= len(evidence.lines) for each in located.rivals):
         after = max((at + 1 for at, (values, _) in enumerate(notes) if first in values), default=0)
         notes[after:after] = [([first], note) for note in rival_notes(evidence, located)]
     return notes
-
-
-def _last_line(evidence: Evidence) -> int:
-    return text_of(evidence.submission.source).count("\n") + 1
