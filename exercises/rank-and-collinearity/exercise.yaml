@@ -44,7 +44,7 @@ hidden:
     - {A: [[2, 7, 1], [5, 3, 1], [4, 9, 1]], u: [1, 3, -4], v: [6, 2, 5]}
     - {A: [[2, 6, 4], [1, 3, 2], [3, 9, 6]], u: [5, 2, 1], v: [-3, 4, 2]}
     - {A: [[3, 1, 5], [2, 4, 10], [6, 1, 8]], u: [2, 7, 3], v: [1, -2, 4]}
-  example: {A: [[1, 2, 3], [2, 4, 6], [4, 8, 12]], u: [3, 1, 1], v: [1, 2, 1]}
+  example: {A: [[1, 2, 3], [2, 4, 6], [4, 8, 12]], u: [3, 1, 1], v: [1, 2, 3]}
 hints:
   - The shape of A will not tell you its rank. That depends on the numbers in it.
   - Search the manual of `np.linalg` for "rank". Row reduction by hand works too.

@@ -17,15 +17,18 @@ from grader.instrument.nodes import (
     variable,
 )
 from grader.instrument.sight import Sight, rank_of
-from grader.instrument.survey import ROUNDERS, called
+from grader.instrument.survey import ROUNDERS, called, number
 
 Option = tuple[int, str, ast.expr]
 """A cost, a kind and the new expression."""
 
 _MAKERS = {"array", "asarray", "float", "range", "zip", "solve", "lstsq", "column_stack", "copy"}
+_SEVERAL = {"lstsq": 0, "svd": 1, "eig": 0, "eigh": 0, "qr": 1}
+"""Functions with several results, and the one that each is mistaken for."""
 _ALONG_AN_AXIS = "sum mean norm max min flip delete concatenate stack cumsum diff sort median"
 _KEYWORDS: dict[str, tuple[str, tuple[Any, ...]]] = {
     **dict.fromkeys(_ALONG_AN_AXIS.split(), ("axis", (0, 1))),
+    "sorted": ("reverse", (True,)),
     "vander": ("increasing", (True,)),
     "svd": ("full_matrices", (False,)),
     "qr": ("mode", ("economic",)),
@@ -83,8 +86,8 @@ def of_call(node: ast.Call, sight: Sight) -> Iterator[Option]:
     if function in ("head", "tail") and owner and len(node.args) == 1:
         other = dotted(owner, "tail" if function == "head" else "head")
         yield 2, "bound", call(other, made(ast.UnaryOp, ast.USub(), node.args[0]))
-    if function == "lstsq":
-        yield 1, "option", indexed(node, constant(0))
+    if function in _SEVERAL:
+        yield 1, "option", indexed(node, constant(_SEVERAL[function]))
     if len(node.args) > 1:
         yield 2, "extra", but(node, args=node.args[:-1])
     if function == "zip" and len(node.args) == 1:
@@ -109,6 +112,7 @@ def of_call(node: ast.Call, sight: Sight) -> Iterator[Option]:
     settings = [_KEYWORDS[function]] if function in _KEYWORDS else []
     if function in ("std", "var", "cov"):
         settings += [("ddof", (1, 0)), ("axis", (0,))]
+    settings += [(key, (not value,)) for key, value in sight.switches.get(function, ())]
     usual = (made(ast.keyword, key, constant(v)) for key, values in settings for v in values)
     for given in (*usual, *sight.options.get(function, ())):
         if all(each.arg != given.arg for each in node.keywords):
@@ -129,6 +133,12 @@ def _other_functions(node: ast.Call, sight: Sight) -> Iterator[Option]:
         yield 2, "function", indexed(dotted(operand, "shape"), constant(1))
     elif function in ("ones", "zeros") and type(operand) is ast.Tuple and sight.numpy:
         yield 1, "function", sight.of_numpy("eye", *operand.elts[:1])
+    elif function == "full" and type(operand) is ast.Tuple and node.args[1:] and sight.numpy:
+        yield (
+            1,
+            "function",
+            binary(node.args[1], ast.Mult, sight.of_numpy("eye", *operand.elts[:1])),
+        )
     elif function in ("eye", "identity") and sight.numpy:
         square = made(ast.Tuple, [operand, operand], ast.Load())
         yield 2, "function", sight.of_numpy("zeros", square)
@@ -146,9 +156,19 @@ def _range(node: ast.Call) -> Iterator[Option]:
     else:
         yield 1, "bound", but(node, args=node.args[:2] if node.args[2:] else node.args[1:])
         for shift in (ast.Sub, ast.Add):
-            bounds = [binary(bound, shift, constant(1)) for bound in node.args[:2]]
+            bounds = [_shifted(bound, shift) for bound in node.args[:2]]
             yield 1, "bound", but(node, args=[*bounds, *node.args[2:]])
     yield 2, "order", call(name("reversed"), node)
+
+
+def _shifted(bound: Any, shift: type[ast.Sub | ast.Add]) -> ast.expr:
+    """By one, as a student would write it."""
+    if type(bound) is ast.Constant and type(bound.value) is int:
+        return constant(bound.value + (1 if shift is ast.Add else -1))
+    is_undone = type(bound) is ast.BinOp and {type(bound.op), shift} == {ast.Sub, ast.Add}
+    return (
+        bound.left if is_undone and number(bound.right) == 1 else binary(bound, shift, constant(1))
+    )
 
 
 def exchanged(parts: list[Any]) -> Iterator[list[Any]]:

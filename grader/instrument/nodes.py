@@ -9,6 +9,8 @@ from grader.instrument.script import HOOK
 from grader.instrument.statements import RECORDER
 
 N = TypeVar("N", bound=ast.AST)
+Slot = tuple[Any, str | int]
+"""Where an expression hangs."""
 
 _ANYWHERE: dict[str, Any] = {"lineno": 1, "col_offset": 0}
 _NOT_VALUES = {"ctx", "op", "ops", "format_spec", "annotation", "returns", "pattern"}

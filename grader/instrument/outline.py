@@ -13,13 +13,14 @@ from typing import Any
 
 from grader.instrument.nodes import Rewrite, call, constant, expressions, made, name, rewritten
 from grader.instrument.statements import RECORDER
-from grader.instrument.survey import called
+from grader.instrument.survey import ROUNDERS, called, number
 
 TICK = "__tick__"
 """Called with a number of steps at each turn of a loop, and on entering a function."""
 LOOPS = (ast.For, ast.While)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINING = (*FUNCTIONS, ast.ClassDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _DRAWING = {"matplotlib", "seaborn", "plotly", "pylab"}
 _IDLE = {"sleep", "plot", "hist", "scatter", "boxplot", "describe", "info", "summary"}
 _OF_ANY_ARRAY = {"T", "shape", "size", "ndim", "values", "loc", "iloc", "index", "columns"}
@@ -81,6 +82,23 @@ class Statement:
         """Whether what it computes is an array's length or shape."""
         return any(is_size(node) for _, _, node, _ in self.parts[:3])
 
+    @cached_property
+    def form(self) -> str:
+        """Whether it only starts an `empty` container, or is a `copy`, `rounding` or `counter`."""
+        nodes = [self.node, *(node for _, _, node, _ in self.parts)]
+        if len(nodes) == 3 and isinstance(nodes[2], ast.List | ast.Dict):
+            return "empty"
+        value = getattr(self.node, "value", None)
+        if type(value) is ast.Call and called(value) == "append" and value.args:
+            value = value.args[0]
+        if type(value) is ast.Name and type(self.node) is not ast.AugAssign:
+            return "copy"
+        if type(value) is ast.Call and called(value) in ROUNDERS:
+            return "rounding"
+        is_update = len({node.id for node in self.names}) == 1 and len(nodes) <= 5
+        is_sum = any(type(getattr(node, "op", None)) in (ast.Add, ast.Sub) for node in nodes)
+        return "counter" if is_update and is_sum and number(nodes[-1]) == 1 else ""
+
     def key(self, identifier: str) -> str:
         """Tells a name from the same name in another function."""
         scope = self.scope
@@ -122,6 +140,16 @@ class Outline:
     def words(self) -> list[str]:
         """The texts that are used as keys."""
         return list(dict.fromkeys(str(n.value) for each in self.statements for n in each.text_keys))
+
+    @cached_property
+    def draws(self) -> bool:
+        """Whether it may use a generator of random numbers."""
+        nodes = [
+            node for each in self.statements for node in (each.node, *(p[2] for p in each.parts))
+        ]
+        nodes += [alias for node in nodes if isinstance(node, _IMPORTS) for alias in node.names]
+        words = (getattr(node, field, "") for node in nodes for field in ("attr", "module", "name"))
+        return any("random" in (word or "") for word in words)
 
     @cached_property
     def indices(self) -> set[str]:
@@ -208,7 +236,7 @@ class Outline:
             statement.bound.update(a.arg for a in ast.walk(node.args) if type(a) is ast.arg)
             owner = getattr(parent and parent.node, "name", "") if node.name == "__init__" else ""
             self.functions[owner or node.name] = statement
-        elif isinstance(node, ast.Import | ast.ImportFrom):
+        elif isinstance(node, _IMPORTS):
             for alias in node.names:
                 self.imported.add(bound := alias.asname or alias.name.partition(".")[0])
                 if (getattr(node, "module", "") or alias.name).partition(".")[0] in _DRAWING:
@@ -219,11 +247,11 @@ class Outline:
             if isinstance(each.node, ast.Global | ast.Nonlocal):
                 statement.bound.difference_update(each.node.names)
         if isinstance(node, LOOPS + FUNCTIONS):
-            tick = made(ast.Expr, _tick(sum(s.parent is statement for s in statement.inside)))
-            standing.append(Rewrite(node, "body", lambda body: [tick, *body]))
+            counted = made(ast.Expr, tick(sum(s.parent is statement for s in statement.inside)))
+            standing.append(Rewrite(node, "body", lambda body: [counted, *body]))
         for _, _, part, _ in statement.parts:
             for clause in getattr(part, "generators", ()):
-                standing.append(Rewrite(clause, "ifs", lambda tests: [_tick(1), *tests]))
+                standing.append(Rewrite(clause, "ifs", lambda tests: [tick(1), *tests]))
         return statement
 
     def _is_idle(self, statement: Statement) -> bool:
@@ -268,5 +296,5 @@ def _blocks(node: ast.stmt) -> Iterator[list[ast.stmt]]:
             yield getattr(part, field, [])
 
 
-def _tick(steps: int) -> ast.Call:
+def tick(steps: int) -> ast.Call:
     return call(name(TICK), constant(max(steps, 1)))

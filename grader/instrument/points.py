@@ -17,10 +17,12 @@ from grader.instrument.nodes import (
     unhooked,
 )
 from grader.instrument.outline import FUNCTIONS, LOOPS, Outline, Statement
-from grader.instrument.survey import ROUNDERS, called
+from grader.instrument.survey import ROUNDERS, called, number
 
 AT = "__at__"
 """Called with a point's number and its value. It gives the value to go on with."""
+REPLACING = ("set", "each", "loop", "filled", "argument")
+"""The kinds of point that replace what their key held, where others add to it."""
 _GROWERS = {"append", "extend", "insert"}
 _CHANGERS = {"sort", "reverse", "fill", "fill_diagonal"}
 _PRINTERS = {"print", "write", "show", "display"}
@@ -58,6 +60,10 @@ class Point(NamedTuple):
         def at(value: ast.expr) -> ast.expr:
             return call(name(AT), constant(number), value)
 
+        if self.slot and type(self.node) is ast.keyword:
+            return Rewrite(
+                *self.slot, lambda given: [*given, but(self.node, value=at(self.node.value))]
+            )
         if self.slot:
             return Rewrite(*self.slot, at)
         value = at(but(self.node, ctx=ast.Load()))
@@ -76,9 +82,9 @@ def points_of(outline: Outline, *, with_parts: bool) -> list[Point]:
     for statement in outline.statements:
         points += _defaults(statement)
         if not (statement.parent and type(statement.parent.node) is ast.ClassDef):
-            points += _own(statement)
+            points += _own(outline, statement)
             points += _arguments(outline, statement)
-            points += _parts(statement) if with_parts else ()
+            points += _parts(outline, statement) if with_parts else ()
         points += _parameters(statement)
     changed: dict[tuple[Statement, str], ast.expr] = {}
     for point in points:
@@ -118,7 +124,7 @@ def reads_of(statement: Statement, node: ast.AST) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def _own(statement: Statement) -> Iterator[Point]:
+def _own(outline: Outline, statement: Statement) -> Iterator[Point]:
     node = statement.node
     reads = reads_of(statement, node)
     if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign) and node.value:
@@ -138,6 +144,8 @@ def _own(statement: Statement) -> Iterator[Point]:
             for at, target in enumerate(targets):
                 own = reads_of(statement, value.elts[at]) if is_paired else reads
                 kind = "item" if type(target) is ast.Subscript else "set"
+                if kind == "item" and type(node) is ast.Assign and not is_unpacked:
+                    own = _reads_of_item(statement, target, value)
                 yield Point(kind, statement, target, None, _key(statement, target), own)
     elif isinstance(node, ast.For):
         for target in _targets(node.target):
@@ -156,21 +164,31 @@ def _own(statement: Statement) -> Iterator[Point]:
         else:
             yield Point("result", statement, node.value, (node, "value"), key, reads)
     elif isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant):
-        yield from _of_expression(statement, reads)
+        yield from _of_expression(outline, statement, reads)
 
 
-def _of_expression(statement: Statement, reads: tuple[str, ...]) -> Iterator[Point]:
+def _reads_of_item(statement: Statement, target: Any, value: ast.expr) -> tuple[str, ...]:
+    """It is made of its value and its place, and owes nothing to the container's other items."""
+    places = (node.slice for node in ast.walk(target) if type(node) is ast.Subscript)
+    return tuple({key: None for part in (value, *places) for key in reads_of(statement, part)})
+
+
+def _of_expression(
+    outline: Outline, statement: Statement, reads: tuple[str, ...]
+) -> Iterator[Point]:
     value = statement.node.value
     function = called(value) if type(value) is ast.Call else ""
     key = _key(statement, getattr(getattr(value, "func", None), "value", None))
     if function in _PRINTERS:
         for slot, part in _elements(value.args):
-            for inner, shown in _undressed(slot, part):
+            for inner, shown in _undressed(outline, slot, part):
                 own = *reads_of(statement, shown), "__str__()", "__repr__()"
                 yield Point("printed", statement, shown, inner, "", own)
     elif function in _GROWERS and value.args and type(value.args[-1]) is not ast.Starred:
         slot = value.args, len(value.args) - 1
-        yield Point("item", statement, value.args[-1], slot, key, reads_of(statement, value))
+        yield Point(
+            "item", statement, value.args[-1], slot, key, reads_of(statement, value.args[-1])
+        )
     elif function in _CHANGERS and type(array := _changed(value)) is ast.Name:
         yield Point("set", statement, array, None, _key(statement, array), reads)
     else:
@@ -184,7 +202,7 @@ def _changed(node: ast.Call) -> Any:
     return node.args[0] if is_given else getattr(node.func, "value", None)
 
 
-def _undressed(slot: Any, node: Any) -> Iterator[tuple[Any, ast.expr]]:
+def _undressed(outline: Outline, slot: Any, node: Any) -> Iterator[tuple[Any, ast.expr]]:
     """The values in an expression that is printed, without their formats and rounding."""
     inner: list[tuple[Any, Any]] = []
     node = unhooked(node)
@@ -194,7 +212,7 @@ def _undressed(slot: Any, node: Any) -> Iterator[tuple[Any, ast.expr]]:
         inner = _elements(node.elts)
     elif type(node) is ast.BinOp and _is_text(node.left):
         inner = [((node, "left"), node.left), ((node, "right"), node.right)]
-    elif type(node) is ast.Call and _is_dressing(node):
+    elif type(node) is ast.Call and _is_dressing(outline, node):
         owner = getattr(node.func, "value", None)
         if _is_text(owner):
             inner = _elements(node.args) + [((k, "value"), k.value) for k in node.keywords]
@@ -205,14 +223,13 @@ def _undressed(slot: Any, node: Any) -> Iterator[tuple[Any, ast.expr]]:
     elif type(node) is not ast.Constant:
         yield slot, node
     for each in inner:
-        yield from _undressed(*each)
+        yield from _undressed(outline, *each)
 
 
-def _is_dressing(node: ast.Call) -> bool:
+def _is_dressing(outline: Outline, node: ast.Call) -> bool:
     """A script's own function may have the name of a library's."""
-    return called(node) in _DRESSERS and (
-        type(node.func) is not ast.Name or node.func.id != "around"
-    )
+    is_numpys = getattr(getattr(node.func, "value", None), "id", "") in outline.imported
+    return called(node) in _DRESSERS and (is_numpys or called(node) not in outline.functions)
 
 
 def _is_text(node: Any) -> bool:
@@ -231,6 +248,24 @@ def _arguments(outline: Outline, statement: Statement) -> Iterator[Point]:
             for parameter, (slot, part) in given:
                 key = f"{function.number}:{parameter}"
                 yield Point("argument", statement, part, slot, key, reads_of(statement, part))
+            yield from _omitted(statement, node, function, {parameter for parameter, _ in given})
+
+
+def _omitted(
+    statement: Statement, node: ast.Call, function: Statement, given: set[str]
+) -> Iterator[Point]:
+    """A call that leaves an argument out passes its default, and may have needed another value."""
+    is_spread = any(type(each) is ast.Starred for each in node.args)
+    if is_spread or not all(each.arg for each in node.keywords):
+        return
+    own = function.node.args
+    for parameter, default in zip(own.args[::-1], own.defaults[::-1], strict=False):
+        if parameter.arg not in given and number(default) is not None:
+            key, option = (
+                f"{function.number}:{parameter.arg}",
+                made(ast.keyword, parameter.arg, default),
+            )
+            yield Point("argument", statement, option, (node, "keywords"), key, ())
 
 
 def _parameters(statement: Statement) -> Iterator[Point]:
@@ -249,10 +284,12 @@ def _defaults(statement: Statement) -> Iterator[Point]:
             yield Point("argument", statement, part, slot, key, reads_of(statement, part))
 
 
-def _parts(statement: Statement) -> Iterator[Point]:
+def _parts(outline: Outline, statement: Statement) -> Iterator[Point]:
     if not isinstance(statement.node, FUNCTIONS):
         for holder, at, node, _ in statement.parts:
-            if type(node) is ast.BinOp or (type(node) is ast.Call and not _is_dressing(node)):
+            if type(node) is ast.BinOp or (
+                type(node) is ast.Call and not _is_dressing(outline, node)
+            ):
                 yield Point("part", statement, node, (holder, at), "", ())
 
 

@@ -11,7 +11,7 @@ from grader.instrument.nodes import Rewrite, but, call, dotted, made, name, put,
 from grader.instrument.outline import LOOPS, Outline, Statement
 from grader.instrument.sight import Observed
 from grader.instrument.survey import called
-from grader.instrument.trial_edits import TrialEdit
+from grader.instrument.trial_edit import TrialEdit
 
 _BLOCKS = (*LOOPS, ast.If)
 _ONCE = {"zip", "map", "filter", "enumerate", "reversed", "reader", "DictReader"}

@@ -39,9 +39,13 @@ class Sight(NamedTuple):
     """The statement's own targets that have no value before it, with their dimensions."""
     needed: set[str]
     """Those of these that only it sets, and that are read."""
+    parameters: list[str]
+    """Of the function that it is in."""
     attributes: list[str]
     functions: dict[str, list[str]]
     """The script's own, each with its parameters."""
+    switches: dict[str, list[tuple[str, bool]]]
+    """Those parameters of each that are true or false unless they are given."""
     modules: set[str]
     is_printing: bool
     cost: int
@@ -135,8 +139,10 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
         fractional={each for each in seen if statement.key(each) in observed.fractional},
         unset={each: ranks.get(key, -1) for each, key in fresh.items()},
         needed={n for n, key in fresh.items() if outline.reads[key] and outline.writes[key] == 1},
+        parameters=[each.arg for each in statement.scope.node.args.args] if statement.scope else [],
         attributes=attributes,
         functions=functions,
+        switches={each: _switches(defined.node) for each, defined in outline.functions.items()},
         modules=outline.imported,
         is_printing=any(node.id == "print" for node in statement.names),
         cost=cost,
@@ -155,6 +161,12 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
         is_tall=observed.is_tall,
         numpy=numpy,
     )
+
+
+def _switches(function: ast.FunctionDef) -> list[tuple[str, bool]]:
+    pairs = zip(function.args.args[::-1], function.args.defaults[::-1], strict=False)
+    values = ((each.arg, getattr(default, "value", None)) for each, default in pairs)
+    return [(parameter, value) for parameter, value in values if type(value) is bool]
 
 
 def _entries(loop: Statement, ranks: dict[str, int]) -> list[ast.expr]:

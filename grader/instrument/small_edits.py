@@ -6,8 +6,10 @@ up to 3 for those that are rare or that come in great numbers.
 
 import ast
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
+from grader.instrument.alike import ALIKE
 from grader.instrument.call_edits import Option
 from grader.instrument.nodes import (
     binary,
@@ -23,7 +25,7 @@ from grader.instrument.nodes import (
 from grader.instrument.outline import is_size
 from grader.instrument.sight import Sight, rank_of
 from grader.instrument.survey import ROUNDERS, called
-from grader.instrument.syntax_edits import ALIKE, BY_TYPE
+from grader.instrument.syntax_edits import BY_TYPE
 
 _VALUES = (ast.Name, ast.BinOp, ast.Call, ast.Subscript, ast.Attribute, ast.ListComp)
 _STEPPING = {"range", "zip", "enumerate", "items"}
@@ -61,6 +63,8 @@ def options(
             yield from ((2, "term", binary(node, each, member)) for each in (ast.Add, ast.Sub))
         for size in (*_lengths(sight), *map(name, sorted(sight.sizes & sight.ranks.keys()))):
             yield from ((2, "term", binary(node, each, size)) for each in (ast.Mult, ast.Div))
+    if type(node) is ast.Name:
+        yield from _of_sign(node, parent)
     if type(parent) is ast.keyword:  # A library may want weights where the script has variances.
         yield 2, "option", binary(constant(1), ast.Div, node)
     if is_divisor:
@@ -75,6 +79,14 @@ def options(
     if sight.cost > 1:
         yield from _wrapped(node, rank, sight, 1 if is_whole else 2)
         yield from _with_a_variable(node, rank, sight, is_whole=is_whole)
+
+
+def _of_sign(node: ast.Name, parent: Any) -> Iterator[Option]:
+    """Where a sign is often forgotten: on either side of a test, and in an exponent."""
+    if type(parent) is ast.Compare and node is parent.left:
+        yield 1, "sign", call(name("abs"), node)
+    elif type(parent) is ast.Compare or (type(parent) is ast.Call and called(parent) == "exp"):
+        yield 1, "sign", made(ast.UnaryOp, ast.USub(), node)
 
 
 def _variables_instead(node: Any, rank: int | None, sight: Sight) -> Iterator[Option]:
@@ -132,9 +144,11 @@ def _powers(node: ast.expr) -> Iterator[ast.expr]:
 
 
 def _lengths(sight: Sight) -> Iterator[ast.expr]:
-    """Of the first array of each rank that the script sets, which is usually its data."""
+    """Of the first array of each rank that the script sets, or that its function is given."""
     firsts = {rank: each for each, rank in sight.ranks.items() if rank > 0}
-    return (call(name("len"), variable(each)) for each in firsts.values())
+    given = (each for each in sight.parameters if sight.ranks.get(each, 0) > 0)
+    arrays = dict.fromkeys([*islice(given, 1), *firsts.values()])
+    return (call(name("len"), variable(each)) for each in arrays)
 
 
 def _of_index(node: Any, parent: Any, rank: int | None, sight: Sight) -> Iterator[Option]:
@@ -172,7 +186,7 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
     yield 3, "term", binary(constant(1), ast.Add, node)
     is_named = type(node) is ast.Name
     yield 2 if is_named and rank == 0 else cost + 1, "term", binary(constant(2), ast.Mult, node)
-    yield 2 if is_named and rank == 0 else 3, "term", binary(node, ast.Div, constant(2))
+    yield 2 if is_named and rank == 0 else cost + 1, "term", binary(node, ast.Div, constant(2))
     for function, parameters in sight.functions.items():
         # Its other arguments are the variables that its parameters are named after.
         if parameters and all(each in sight.ranks for each in parameters[1:]):
@@ -204,3 +218,7 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
             yield 2 if is_named else 3, "diagonal", sight.of_numpy("diag", node)
         if rank != 1:
             yield 3, "function", sight.of_numpy("linalg.inv", node)
+        if cost == 1:
+            ones = sight.of_numpy("ones", call(name("len"), node))
+            columns = made(ast.List, [ones, node], ast.Load())
+            yield 2, "ones", sight.of_numpy("column_stack", columns)

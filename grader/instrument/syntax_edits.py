@@ -2,8 +2,10 @@
 
 import ast
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
+from grader.instrument.alike import ALIKE
 from grader.instrument.call_edits import Option, exchanged, of_call, operands
 from grader.instrument.effects import root
 from grader.instrument.nodes import (
@@ -39,55 +41,6 @@ _PRODUCTS: dict[type, type[ast.operator]] = {ast.Mult: ast.MatMult, ast.MatMult:
 _COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 _OPPOSITES = {"max": "min", "sum": "len", "any": "all"}
 _OTHER_BUILTIN = {"int": "float"} | _OPPOSITES | {b: a for a, b in _OPPOSITES.items()}
-ALIKE = [
-    group.split()
-    for group in (
-        "sum mean",
-        "mean average median",
-        "sum cumsum prod",
-        "std var",
-        "std mean",
-        "floor ceil",
-        "head tail",
-        "iloc loc",
-        "cosh sinh tanh",
-        "stdev pstdev variance pvariance",
-        "max min",
-        "maximum minimum",
-        "mul div add sub",
-        "max argmax",
-        "argmax argmin",
-        "sqrt square abs",
-        "exp log",
-        "log log10 log2",
-        "sin cos tan",
-        "tan atan arctan",
-        "zeros ones",
-        "zeros_like ones_like",
-        "column_stack vstack hstack",
-        "array diag",
-        "solve lstsq",
-        "inv pinv transpose",
-        "dot multiply outer inner",
-        "diag trace",
-        "cov corrcoef corr",
-        "append extend",
-        "any all",
-        "cdf sf ppf pdf",
-        "triu tril",
-        "int float round",
-        "dropna fillna",
-        "transform fit_transform",
-        "slope intercept rvalue pvalue stderr intercept_stderr",
-        "params bse tvalues pvalues",
-        "rsquared rsquared_adj",
-        "ssr ess centered_tss uncentered_tss mse_resid",
-        "df_resid df_model nobs",
-        "resid fittedvalues",
-        "coef_ intercept_",
-        "flip fliplr flipud",
-    )
-]
 
 
 def _name(node: ast.Name, sight: Sight) -> Iterator[Option]:
@@ -103,6 +56,7 @@ def _name(node: ast.Name, sight: Sight) -> Iterator[Option]:
     for other, own in sight.ranks.items():
         if other != node.id and (own == rank or not sight.is_tall):
             cost = (1 if type(node.ctx) is ast.Load else 2) if own == rank else 3
+            cost -= cost == 3 and _are_alike(node.id, other)
             if cost == sight.cost:
                 yield cost, "name", but(variable(other), ctx=node.ctx)
     if node.id in sight.counters and type(node.ctx) is ast.Load:
@@ -121,19 +75,29 @@ def _name(node: ast.Name, sight: Sight) -> Iterator[Option]:
         yield from ((2 if value == 0 else 3, "constant", constant(value)) for value in (0, 1, 2))
 
 
+def _are_alike(one: str, other: str) -> bool:
+    """Such as `x` and `X`, or `x` and `x0`."""
+    return one.lower().startswith(other.lower()) or other.lower().startswith(one.lower())
+
+
 def _constant(node: ast.Constant, sight: Sight) -> Iterator[Option]:
     value = node.value
     if isinstance(value, bool):
         yield 1, "option", constant(not value)
+    elif isinstance(value, str) and "{" in value:
+        with suppress(SyntaxError, ValueError):
+            yield 1, "format", ast.parse(f"f{value!r}", mode="eval").body
     elif isinstance(value, int | float):
         # An index of -1 counts from the end, and so can make up for a loop that stops early.
         near = [value + 1, value - 1] if value else [1]
         far = [0, 1, 2, -1, -value, 0.5, value + 2, 4, value * 2, value / 2, (1 + value) / 2]
         if 0 < abs(value) < 0.5:  # a step size or a tolerance
             near, far = (
-                [value * 1e-8, value / 10, value * 10],
+                [value * 1e-8 if abs(value) > 1e-13 else 1e-10, value / 10, value * 10],
                 [0, 1, -value, value * 2, value / 2, *near],
             )
+        elif not value:
+            far += [1e300]  # where a search for the least starts
         elif abs(value) >= 10:
             far += [value * 10, value * 100, value // 10]
             near += [1 / value] if value > 1 / _TOLERANCE else []
@@ -156,14 +120,19 @@ def _binary(node: ast.BinOp, sight: Sight) -> Iterator[Option]:
         yield 1 if at < 2 else 2, slip, but(node, op=operator())
     if kind in (ast.Mult, ast.BitXor):
         # A large or computed power could take for ever, with no loop in which to stop it.
-        is_small = type(right) is ast.Name or abs(number(right) or 99) < 10
-        if is_small and type(left) is not ast.Constant:
-            yield 1 if type(right) is ast.Constant else 2, "power", but(node, op=ast.Pow())
+        is_small = type(right) is ast.Name or (number(right) or 99) < 10
+        if is_small and (type(left) is not ast.Constant or kind is ast.BitXor):
+            yield 1 if number(right) else 2, "power", but(node, op=ast.Pow())
         if is_small and type(left) is ast.BinOp and kind is ast.Mult:
             yield 2, "power", but(left, right=but(node, left=left.right, op=ast.Pow()))
     if kind is ast.Mult and rank_of(left, sight) == 1 and type(right) is ast.Constant:
         each = ast.comprehension(made(ast.Name, "each", ast.Store()), node.left, [], 0)
         yield 1, "list", made(ast.ListComp, but(node, left=name("each")), [each])
+    if kind is ast.Mod and rank_of(left, sight) != 0:  # Rows dealt out, and not cut into blocks.
+        size = binary(call(name("len"), node.left), ast.FloorDiv, node.right)
+        yield 1, "operator", binary(node.left, ast.FloorDiv, size)
+    if kind is ast.Div and number(left) == 1 and rank_of(right, sight) == 2 and sight.numpy:
+        yield 1, "function", sight.of_numpy("linalg.inv", right)
     if kind is ast.Pow and number(left) and sight.numpy:
         yield 2, "function", sight.of_numpy("exp", node.right)
     if sight.cost == 2:
@@ -239,15 +208,15 @@ def _display(node: ast.List | ast.Tuple, sight: Sight) -> Iterator[Option]:
     if sight.numpy and type(parts[0]) is not ast.Starred:
         ones.append(sight.of_numpy("ones", call(name("len"), parts[0])))
     yield from ((2, "term", but(node, elts=[one, *parts])) for one in ones)
+    if type(parts[-1]) is ast.Name:
+        yield 2, "term", but(node, elts=[*parts, binary(parts[-1], ast.Pow, constant(2))])
     yield from ((3, "term", but(node, elts=[*parts, variable(each)])) for each in sight.ranks)
     if len(parts) == 2 and all(len(getattr(row, "elts", ())) == 2 for row in parts):
         top, bottom = (vars(row)["elts"] for row in parts)
         for a, b, c, d in exchanged([*top, *bottom]):
-            yield (
-                2,
-                "order",
-                but(node, elts=[but(parts[0], elts=[a, b]), but(parts[1], elts=[c, d])]),
-            )
+            rows = [but(parts[0], elts=[a, b]), but(parts[1], elts=[c, d])]
+            is_transposed = (b, c) == (bottom[0], top[1]) and a is top[0]
+            yield 1 if is_transposed else 2, "order", but(node, elts=rows)
 
 
 def _mapping(node: ast.Dict, sight: Sight) -> Iterator[Option]:
@@ -282,11 +251,12 @@ def _subscript(node: ast.Subscript, sight: Sight) -> Iterator[Option]:
         corner = [[constant(0), constant(0)]] if number(row) is not None else []
         for index in ([row, every], [every, column], *corner):
             yield 2, "index", but(node, slice=but(node.slice, elts=index))
-        if (both := number(row)) is not None and both == number(column):
-            for other in (constant(int(both) + 1), constant(int(both) - 1)):
-                yield 1, "number", but(node, slice=but(node.slice, elts=[other, other]))
+        for other in _on_the_diagonal(row, column, sight):
+            yield 1, "number", but(node, slice=but(node.slice, elts=[other, other]))
     if type(inner := node.value) is ast.Subscript:
         yield 1, "order", but(node, value=but(inner, slice=node.slice), slice=inner.slice)
+        for other in _on_the_diagonal(inner.slice, node.slice, sight):
+            yield 1, "number", but(node, value=but(inner, slice=other), slice=other)
     if type(node.ctx) is ast.Load and root(node) not in sight.modules:
         yield 2, "extra", node.value
         if not isinstance(node.slice, ast.Tuple | ast.Slice):
@@ -297,10 +267,21 @@ def _subscript(node: ast.Subscript, sight: Sight) -> Iterator[Option]:
             yield 2, "transpose", but(node, slice=column)
 
 
+def _on_the_diagonal(row: Any, column: Any, sight: Sight) -> list[ast.Constant]:
+    """If a row and a column are the same typed-in number or label, the others near it."""
+    if not (type(row) is type(column) is ast.Constant and row.value == column.value):
+        return []
+    near = [row.value + 1, row.value - 1] if type(row.value) is int else sight.words
+    return [constant(each) for each in near if each != row.value]
+
+
 def _slice(node: ast.Slice, sight: Sight) -> Iterator[Option]:
     for end, bound in (("lower", 1), ("upper", -1)):
         yield 1, "bound", but(node, **{end: None if getattr(node, end) else constant(bound)})
     yield 2, "bound", but(node, lower=node.upper, upper=node.lower)
+    if (cut := number(node.lower or node.upper)) and not (node.lower and node.upper):
+        other = constant(-int(cut))  # as many, from the other end
+        yield 2, "bound", but(node, lower=node.upper and other, upper=node.lower and other)
 
 
 def _comprehension(node: ast.ListComp | ast.GeneratorExp, sight: Sight) -> Iterator[Option]:

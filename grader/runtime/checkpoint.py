@@ -3,7 +3,8 @@
 Values are put back in place, and not copied, so two names for one array stay so, as do its views.
 """
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from functools import partial
 from numbers import Number
 from types import BuiltinFunctionType, FunctionType, ModuleType
@@ -25,13 +26,15 @@ class Unrestorable(Exception):
 
 
 class Checkpoint:
-    def __init__(self, module: ModuleType) -> None:
+    def __init__(self, module: ModuleType, *, draws: bool = False) -> None:
+        """`draws` says that the script may use random numbers."""
         self.module = module
         self._names = vars(module).copy()
         self._undo: list[Callable[[], object]] = []
         self._seen: set[int] = set()
         self._tables: dict[int, tuple[Any, list[str]]] = {}
         """pandas cannot put a table back in place, so its names are given a copy."""
+        self._undo += _undoing_draws() if draws else ()
         for name, value in self._names.items():
             if is_pandas(value):
                 self._tables.setdefault(id(value), (value, []))[1].append(name)
@@ -62,6 +65,9 @@ class Checkpoint:
             if value.flags.writeable:
                 self._undo.append(partial(value.__setitem__, ..., value.copy()))
             return []
+        if bits := _bits_of(value):
+            self._undo.append(partial(setattr, bits, "state", bits.state))
+            return []
         if isinstance(value, tuple):
             return list(value)
         if type(value) is list:
@@ -81,6 +87,19 @@ class Checkpoint:
         elif is_own and hasattr(value, "__dict__") and not isinstance(value, FunctionType):
             return [vars(value)]
         raise Unrestorable
+
+
+def _undoing_draws() -> Iterator[Callable[[], object]]:
+    """Put back the generators that libraries keep for themselves."""
+    if plain := sys.modules.get("random"):
+        yield partial(plain.setstate, plain.getstate())
+    if numpys := sys.modules.get("numpy.random"):
+        yield partial(numpys.set_state, numpys.get_state())
+
+
+def _bits_of(value: Any) -> Any:
+    """The state of one of numpy's generators, if that is what the value is."""
+    return value.bit_generator if type(value).__module__ == "numpy.random._generator" else None
 
 
 def _refill(mapping: dict[Any, Any], items: dict[Any, Any]) -> None:

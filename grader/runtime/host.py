@@ -197,8 +197,7 @@ class Host:
             setting = PartSetting(statements, swap, self._loan(statements, swap))
         if not self._workbench:
             steady_numpy()
-            _, source = self._files[self.path]
-            is_alone = not (self._has_stdin or len(self._files) > 1 or b"random" in source)
+            is_alone = not (self._has_stdin or len(self._files) > 1)
             self._workbench = Workbench(script, self.path, self._afresh, keeps_to_itself=is_alone)
         return self._workbench.carry_out(order, setting)
 

@@ -141,7 +141,7 @@ class Reruns:
         outputs = self._prepare(module, lambda _, value: value, steps, printed)
         try:
             _execute_all(plain[first:unit], vars(module))
-            return _Start(outputs.by_line, Checkpoint(module), True)
+            return _Start(outputs.by_line, Checkpoint(module, draws=self._outline.draws), True)
         except Unrestorable:
             return _Start(outputs.by_line, None, True)
         except BaseException:

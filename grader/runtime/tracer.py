@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from math import prod
 from typing import Any
 
-from numpy import ndarray
+from numpy import generic, ndarray
 
 from grader.instrument.fingerprint import fingerprint
 from grader.instrument.nodes import source_of
 from grader.instrument.outline import LOOPS
-from grader.instrument.points import Point, reads_of
+from grader.instrument.points import REPLACING, Point, reads_of
 from grader.runtime.amounts import Amount, amount, is_pandas
+from grader.runtime.lineage import Lineage
 
 MOST_EACH = 12
 """How many of a point's values are reported one by one."""
@@ -19,13 +20,16 @@ MOST_STACKED = 2500
 """How many numbers its values may come to, for them to be reported as one array too."""
 _MOST_SHOWN = 6
 _MOST_IN_FULL = 200_000
-_REPLACING = ("set", "each", "loop", "filled", "argument")
 
 
 class _History:
     def __init__(self, order: int) -> None:
         self.order, self.count, self.size = order, 0, 0
         self.sources: set[int] = set()
+        self.guards: list[int] = []
+        """The points that decide whether it is reached."""
+        self.lineages: list[int] = []
+        """Of the first values, if they are printed."""
         self.values: list[Amount | None] = []
         self.last: Any = None
 
@@ -62,10 +66,13 @@ class Tracer:
         self._histories: dict[int, _History] = {}
         self._writers: dict[str, set[int]] = {}
         self._guards: dict[Any, list[int]] = {}
+        self._lineage = Lineage(points)
         self.ranks: dict[str, int] = {}
         """The dimensions of each function's parameters, or -1 for one that holds no numbers."""
         self.size = 0
         """How many numbers the script's values held, as a measure of its work."""
+        self.plainness = 0
+        """How many more of its values were Python's own numbers and lists than were numpy's."""
         for number, point in enumerate(points):
             if point.kind in ("test", "each"):
                 self._guards.setdefault(point.statement, []).append(number)
@@ -79,14 +86,17 @@ class Tracer:
         history = self._histories.get(number) or self._begin(number)
         history.count += 1
         history.last = value
+        lineage = self._lineage.at(number, history.guards)
         if history.count <= MOST_EACH:
             history.sources.update(self.writers(point.reads))
+            history.lineages += [lineage] if point.kind == "printed" else []
         if history.count <= MOST_EACH or history.size <= MOST_STACKED:
             found = None if point.kind in ("test", "effect") else amount(value)
             history.values.append(found)
             history.size += len(found[1]) if found else 50
+            self.plainness += -1 if isinstance(value, ndarray | generic) else bool(found)
             self.size += value.size if isinstance(value, ndarray) or is_pandas(value) else 0
-        if point.kind in _REPLACING:
+        if point.kind in REPLACING:
             self._writers[point.writes] = {number}
         else:
             self._writers.setdefault(point.writes, set()).add(number)
@@ -96,6 +106,7 @@ class Tracer:
         """These have been set from outside the script."""
         for name in names:
             self._writers.pop(name, None)
+            self._lineage.forget(name)
 
     def writers(self, keys: Iterable[str]) -> list[int]:
         return sorted({number for key in keys for number in self._writers.get(key, ())})
@@ -119,7 +130,8 @@ class Tracer:
         deciding = [s for s in point.statement.around if s.scope is point.statement.scope]
         if point.kind == "loop":
             deciding += [point.statement, *filter(_leaves_early, point.statement.inside)]
-        history.sources.update(n for each in deciding for n in self._guards.get(each, ()))
+        history.guards = [n for each in deciding for n in self._guards.get(each, ())]
+        history.sources.update(history.guards)
         return history
 
     def report(self) -> list[dict[str, Any]]:
@@ -146,9 +158,13 @@ class Tracer:
             "statement": statement.number,
             "line": statement.node.lineno,
             "parts": len(statement.parts),
+            "form": statement.form,
             "looped": any(isinstance(each.node, LOOPS) for each in statement.around),
+            "in_function": statement.scope is not None,
             "count": history.count,
             "sources": sorted(history.sources - {number}),
+            "lineage": f"{self._lineage.ever[number]:x}",
+            "lineages": [f"{each:x}" for each in history.lineages],
             "each": [self._seen(value) for value in values[:MOST_EACH]]
             if history.count > 1
             else [],

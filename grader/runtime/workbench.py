@@ -23,7 +23,8 @@ from grader.instrument.points import Point, points_of
 from grader.instrument.quiet_edits import quiet_edits
 from grader.instrument.script import Script
 from grader.instrument.sight import Observed
-from grader.instrument.trial_edits import TrialEdit, trial_edits
+from grader.instrument.trial_edit import TrialEdit
+from grader.instrument.trial_edits import trial_edits
 from grader.runtime import crash
 from grader.runtime.amounts import like
 from grader.runtime.outputs import Printed
@@ -36,6 +37,7 @@ Changed = dict[int, CodeType | Exception]
 """New code for some of the top-level statements."""
 
 MOST_PARTIAL = 3
+MOST_BITS = 10_000
 
 
 class Workbench:
@@ -101,6 +103,7 @@ class Workbench:
             "results": [tracer.writers(keys) for keys in self._order["results"]],
             "steps": reruns.steps,
             "size": tracer.size,
+            "is_plain": tracer.plainness > 0,
             "ranks": tracer.ranks,
             "is_whole": reruns.steps_left >= 0,
         }
@@ -164,10 +167,19 @@ class Workbench:
     def _edited(self, experiment: dict[str, Any]) -> Iterator[tuple[int, Changed, Hook]]:
         statement, cost = self._outline.statements[experiment["statement"]], experiment["cost"]
         edits = enumerate(self._edits_of(statement, cost))
+        guards = self._guards(statement) if cost and statement.around else []
         for which, edit in islice(edits, experiment["start"], experiment["stop"]):
             self._edit = statement, edit
             changed = [statement, edit.other or statement]
-            yield which, self._changed(changed, list(edit.rewrites)), lambda _, value: value
+            rewrites = [*edit.rewrites, *(guards if edit.indent is None else ())]
+            yield which, self._changed(changed, rewrites), _bounded
+
+    def _guards(self, statement: Statement) -> list[Rewrite]:
+        """An edit may square a counter on each turn, and one such step can take for ever."""
+        observed = Observed(**self._order["observed"])
+        own = (point for _, point in self._watched[statement.unit] if point.statement is statement)
+        whole = (p for p in own if p.kind == "set" and p.writes not in observed.fractional)
+        return [point.watched(0) for point in whole if observed.ranks.get(point.writes) == 0]
 
     def _edits_of(self, statement: Statement, cost: int) -> Iterator[TrialEdit]:
         """Each is made once, though it may be confirmed later, or the search may go on past it."""
@@ -197,7 +209,7 @@ class Workbench:
             "kind": edit.kind,
             "line": edit.line,
             "code": edit.mended(statement),
-            "unused": edit.unused(self._outline, statement),
+            "traits": edit.traits(self._outline, statement),
             "growth": edit.growth(statement),
             "after": tracer.outcomes(),
         }
@@ -226,6 +238,12 @@ def steady_numpy() -> None:
     routines = sys.modules["numpy.linalg._umath_linalg"]
     for name in [name for name in vars(routines) if name.startswith(("lstsq", "svd", "eig"))]:
         setattr(routines, name, partial(checking, getattr(routines, name)))
+
+
+def _bounded(_: int, value: Any) -> Any:
+    if type(value) is int and value.bit_length() > MOST_BITS:
+        raise OverflowError
+    return value
 
 
 def _putting(new: Any, turn: int) -> Hook:

@@ -56,11 +56,20 @@ def test_each_resumed_run_gives_what_a_whole_run_does():
     assert np.shares_memory(module.A, module.column)
 
 
+def test_a_resumed_run_draws_the_numbers_that_a_whole_run_does():
+    start = "import random, numpy.random as r\nrandom.seed(1), r.seed(2)\nown = r.default_rng(3)\n"
+    rest = "result = random.random(), r.rand(), own.random()"
+    checkpoint = Checkpoint(module := after(start), draws=True)
+    for _ in range(2):
+        checkpoint.restore()
+        exec(rest, vars(module))
+        assert module.result == after(start + rest).result
+
+
 @pytest.mark.parametrize(
     "source",
     [
         "pairs = [zip([1], [2])]",
-        "import numpy; rng = numpy.random.default_rng()",
         "class Counter: count = 0",
         "def outer():\n    n = 0\n    return lambda: n\ninner = outer()",
     ],

@@ -55,9 +55,25 @@ def test_each_other_column_is_tried_once():
         ("c = [sum(e) for e in M]", 1, "c = [sum(e) ** 2 for e in M]"),
         ("c = zip(M)", 1, "c = zip(*M)"),
         ("c = 1e10", 1, "c = 1e-10"),
+        ("c = 10 ^ -10", 1, "c = 10 ** (-10)"),
+        ("c = M.sum(axis=0) / M.max(axis=0)", 2, "c = M.sum(axis=1) / M.max(axis=1)"),
+        ("r = v = 0\nv2 = r2 = 0\nc = v * v2", 2, "c = r * r2"),
+        ("v = 0\nc = v % i", 1, "c = v // (len(v) // i)"),
+        ("c = M[0][1] / M[1][1]", 1, "c = M[0][1] / M[0][0]"),
+        ("c = v[:-1]", 2, "c = v[1:]"),
+        ("c = M['x{i}']", 1, "c = M[f'x{i}']"),
+        ("c = range(1, i + 1)", 1, "c = range(0, i)"),
     ],
-    ids=["stale", "two-products", "gathered", "star", "exponent-sign"],
+    ids=[
+        *("stale", "two-products", "gathered", "star", "exponent-sign", "caret", "twice", "twins"),
+        *("dealt-out", "on-the-diagonal", "other-end", "unformatted", "shifted"),
+    ],
 )
 def test_a_slip_has_its_mend_among_the_edits(source, cost, mended):
     last = source.count("\n")
     assert mended in mends(source, last, {"v": 1, "r": 1, "M": 2, "i": 0}, cost=cost)
+
+
+def test_edits_that_only_wrap_a_value_come_after_those_that_add_nothing():
+    found = mends("M = 0\nc = M[0, 1] @ M", 1, {"M": 2, "c": 1})
+    assert found.index("c = M[1, 0] @ M") < found.index("c = M.T[0, 1] @ M")

@@ -7,7 +7,8 @@ are turned into its chance of being the faulty one, and the likeliest is named o
 from typing import NamedTuple
 
 from grader.feedback.faulty_line.findings import Cure, Repair
-from grader.feedback.faulty_line.signs import Scene, Suspect
+from grader.feedback.faulty_line.signs import Scene
+from grader.feedback.faulty_line.suspects import Suspect
 
 LIKELY, LIKELY_TOGETHER = 0.7, 0.85
 

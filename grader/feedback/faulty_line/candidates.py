@@ -11,6 +11,8 @@ from grader.runtime.wanted import EVERY, IN_TURN
 
 MOST_TURNS = 2
 """Of the calls in which a function gives something unknown, the first so many are looked into."""
+MOST_GROWTH = 200
+"""How many times larger a typed-in number may be made."""
 
 
 class Candidates:
@@ -59,6 +61,10 @@ class Candidates:
             return not node.is_called(quantity), not is_answer, rank, at in self._held
 
         fitting = (at for at in among if self._all[at].rank in ranks and [at] != node.known)
+        if node.is_fixed and (own := node.point.last) and own.size == 1:
+            # It may be a degree or a size, and a huge one would hang inside a library.
+            most = MOST_GROWTH * max([1, *map(abs, own.numbers)])
+            fitting = (at for at in fitting if max(self._all[at].values[1].numbers) <= most)
         if node.is_aptly_named:
             fitting = (at for at in fitting if node.is_called(self._all[at]))
         if Rank.DERIVED not in ranks:  # Entries are many, and seldom what was meant.

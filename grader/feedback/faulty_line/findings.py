@@ -1,8 +1,8 @@
 """What the experiments on a script have shown about one wrong value."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
+from grader.feedback.faulty_line.ends import Ends
 from grader.feedback.faulty_line.flow import Flow, Node
 from grader.feedback.faulty_line.goal import Goal
 from grader.feedback.faulty_line.quantities import Quantities, Quantity, Rank, is_same
@@ -32,39 +32,31 @@ class Repair(NamedTuple):
     """The values that it turns into a quantity. A true mend does so all the way to the output."""
     lost: list[Node]
     """The quantities that it turns into something unknown, as an edit does that makes up."""
+    altered: set[Node]
+    """The values that it changes."""
     leaves_idle: bool
     """Whether its own value becomes a factor of 1 or a term of 0, which hides a later fault."""
 
     @property
+    def wraps(self) -> bool:
+        """Whether it only puts something round a value, as it could on another line as well."""
+        return "wraps" in self.edit.traits
+
+    @property
     def is_doubtful(self) -> bool:
         """Whether it cures by taking something out of the calculation."""
-        return self.leaves_idle or self.edit.unused[1] > 0
+        return self.leaves_idle or "leaves a variable unused" in self.edit.traits
 
 
 class Findings:
     def __init__(self, flow: Flow, quantities: Quantities, goal: Goal) -> None:
         self.flow, self.quantities, self.goal = flow, quantities, goal
-        lines = [wanted.line for wanted in goal.wanted[0]]
-        line = lines[goal.first]
-        is_lost = line is None or (line <= 0 and not goal.is_given)
-        self.ends = (flow.failed if is_lost else []) or self._giving([line])
-        """The nodes that give the wrong value, or that failed to."""
-        wrong = {each for at, each in enumerate(lines) if at not in goal.right}
-        self.other_ends = [self._giving([each]) for each in wrong - {line, None}]
-        """Those that give each of the other wrong values."""
-        right = {lines[at] for at in goal.right - goal.lucky} - wrong - {None}
-        self.right_ends = self._giving(right)
-        self.proven = set(flow.behind(self.right_ends, lambda _: False))
-        """The nodes that are printed as a value which is right."""
+        self.ends = Ends(flow, goal)
         self.cures: list[Cure] = []
         self.repairs: list[Repair] = []
         self.edited: dict[int, int] = {}
         """Up to which cost each statement's edits have been tried."""
         self._doubts: dict[tuple[Node, int, int], dict[str, float]] = {}
-
-    def _giving(self, lines: Iterable[int | None]) -> list[Node]:
-        printed = [node for node in self.flow.nodes if node.point.kind == "printed"]
-        return [n for line in lines for n in (printed if line is None else self.flow.giving(line))]
 
     @property
     def most_cured(self) -> int:
@@ -80,6 +72,7 @@ class Findings:
     def add_repair(self, statement: int, cost: int, edit: Hit) -> Repair:
         """`edit` has the values that the script then computes, on the goal's other data set."""
         case, gained, lost = 1 - self.goal.case, dict[Node, Quantity](), list[Node]()
+        altered: set[Node] = set()
 
         def recognised(*values: Seen | None) -> list[int]:
             found = (at for seen in values for at in self.quantities.on_one(seen, case))
@@ -88,6 +81,10 @@ class Findings:
         for number, last, stack in edit.after:
             if (node := self.flow.by_number.get(number)) and node.point.kind != "printed":
                 point = node.points[-case]
+                old, new = (point.stack, stack) if point.stack and stack else (point.last, last)
+                if not (old or new) or is_same(old, new):
+                    continue
+                altered.add(node)
                 before, after = recognised(point.last, point.stack), recognised(last, stack)
                 if after and set(after).isdisjoint(before):
                     gained[node] = self.quantities.all[after[0]]
@@ -95,13 +92,17 @@ class Findings:
                     lost.append(node)
         idle = {number for number, last, stack in edit.after if last and (stack or last).is_idle}
         own = (n.point for n in self.flow.statements.get(statement, ()) if n.point.number in idle)
-        leaves_idle = any(not (point.last and point.last.is_idle) for point in own)
-        self.repairs.append(Repair(statement, cost, edit, gained, lost, leaves_idle))
+        leaves_idle = any(p.kind != "each" and not (p.last and p.last.is_idle) for p in own)
+        self.repairs.append(Repair(statement, cost, edit, gained, lost, altered, leaves_idle))
         return self.repairs[-1]
 
     def best_repair(self, statement: int) -> Repair | None:
         own = (repair for repair in self.repairs if repair.statement == statement)
-        return max(own, key=lambda r: (len(r.edit.right), not r.is_doubtful, -r.cost), default=None)
+
+        def merit(repair: Repair) -> tuple[int, ...]:
+            return len(repair.edit.right), not repair.is_doubtful, not repair.wraps, -repair.cost
+
+        return max(own, key=merit, default=None)
 
     def doubts(self, cure: Cure) -> dict[str, float]:
         """The reasons to think that a cure only makes up for a fault, and what each costs it."""
@@ -125,7 +126,7 @@ class Findings:
             ("replaces a step", 1, replaced and all(q.rank <= Rank.STEP for q in replaced)),
             ("replaces what is named", 3, any(map(node.is_called, replaced))),
             ("only turns it round", 3, any(needed.whole == q.meaning for q in replaced)),
-            ("replaces a right value", 2.5, node in self.proven and not node.is_repeated),
+            ("replaces a right value", 2.5, node in self.ends.proven and not node.is_repeated),
             # The script has it elsewhere, so a later line has picked the wrong variable.
             ("is held elsewhere", 1.5, is_held and is_variable and not node.is_repeated),
             # That hides a loop which adds nothing, as a zero hides what is wrong with a term.

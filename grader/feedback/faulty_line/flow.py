@@ -1,11 +1,14 @@
 """A script's traces as a graph of values, each recognised as a right quantity or not."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from operator import attrgetter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property, reduce
+from operator import attrgetter, or_
 
 from grader.feedback.faulty_line.quantities import Quantities, Quantity, Rank, is_among, is_same
 from grader.feedback.faulty_line.records import Seen, Trace, Watched
+
+EARLY_TURNS = 2
+"""How many turns of a long iteration are compared with the solution's."""
 
 
 class Node:
@@ -23,6 +26,7 @@ class Node:
         self.is_given = trust > 1
         self.order = 0
         self.sources: list[Node] = []
+        self.lineage = int(points[0].lineage, 16) | int(points[-1].lineage, 16)
         self._quantities = quantities
         self.is_numeric = any(each.last for each in points)
         self.is_repeated = any(each.count > 1 for each in points)
@@ -50,6 +54,14 @@ class Node:
         is_few = one.count == other.count == len(one.each)
         return list(zip(one.each, other.each, strict=False)) if is_few else []
 
+    @cached_property
+    def early(self) -> list[bool | None]:
+        """Whether it is a quantity on each of its first turns. None if the data has no part."""
+        pairs = zip(self.points[0].each[:EARLY_TURNS], self.points[-1].each, strict=False)
+        return [
+            None if is_same(*pair) else self._quantities.on_both(pair) is not None for pair in pairs
+        ]
+
     @property
     def is_gathered(self) -> bool:
         """Whether it only gathers up what other statements have computed."""
@@ -59,11 +71,15 @@ class Node:
     def is_array(self) -> bool:
         return any(point.last and point.last.size > 1 for point in self.points)
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is an array of zeros, or of ones."""
+        return self.is_array and all(each.last and each.last.is_blank for each in self.points)
+
     @cached_property
     def is_fixed(self) -> bool:
         """Whether it is the same whatever the data."""
-        is_blank = all(each.last and each.last.is_blank for each in self.points)
-        if is_blank and self.is_array and not self.is_repeated:
+        if self.is_blank and not self.is_repeated:
             return True  # It only has the data's size, and is there to be filled.
         # A gradient ends as 0 on any data, so its start counts too.
         first = self.both(lambda p: next(iter(p.each), p.last))
@@ -121,7 +137,7 @@ class Flow:
     def __init__(
         self, traces: Sequence[Trace], quantities: Quantities, trust: Callable[[int], float]
     ) -> None:
-        self._traces = traces
+        self.traces = traces
         points: dict[int, list[Watched]] = {}
         for point in (point for trace in traces for point in trace.points):
             points.setdefault(point.number, []).append(point)
@@ -147,16 +163,31 @@ class Flow:
 
     @property
     def failed(self) -> list[Node]:
-        return self._among(number for trace in self._traces for number in trace.failed)
+        return self._among(number for trace in self.traces for number in trace.failed)
 
     def giving(self, line: int) -> list[Node]:
         """The nodes that are printed on a line, or are the result that it stands for."""
         if line <= 0:
-            results = (trace.results[-line:][:1] for trace in self._traces)
+            results = (trace.results[-line:][:1] for trace in self.traces)
             return self._among(number for own in results for each in own for number in each)
         shown = [n for n in self.nodes if n.point.kind in ("printed", "effect")]
         start = max((n.point.line for n in shown if n.point.line <= line), default=0)
         return [node for node in shown if node.point.line == start]
+
+    def lineage(self, nodes: Iterable[Node]) -> set[Node]:
+        """These, and all that went into them. It is less than is `behind` a function's result."""
+        return self.with_bits(reduce(or_, (node.lineage for node in nodes), 0))
+
+    def leading_to(self, ends: Collection[Node]) -> set[Node]:
+        """What went into these before each was first reached, and so on no later turn."""
+        bits = earlier = 0
+        for node in self.nodes if ends else ():
+            bits |= node.lineage & earlier if node in ends else 0
+            earlier |= 1 << node.point.number
+        return self.with_bits(bits)
+
+    def with_bits(self, lineage: int) -> set[Node]:
+        return {node for number, node in self.by_number.items() if lineage >> number & 1}
 
     def after(self, starts: Iterable[Node]) -> set[Node]:
         """These, and what is later computed from them."""

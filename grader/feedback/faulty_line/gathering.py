@@ -149,9 +149,10 @@ def _parts(whole: Quantity, rows: Sequence[float]) -> Iterator[Quantity]:
             yield part("a column of {}", partial(_column, at))
         for at in range(min(one.shape[0], MOST_ENTRIES) if one.shape == two.shape else 0):
             yield part("a row of {}", partial(_row, at))
-    if 1 < one.size <= MOST_ENTRIES and one.size == two.size and whole.rank <= Rank.ASIDE:
-        for at in range(one.size):
-            yield part(ENTRY + "{}", partial(_entry, at), Rank.ASIDE)
+    # Of a large array, those that a loop over its rows computes first.
+    first_row = min(prod(one.shape[1:]), prod(two.shape[1:]), MOST_ENTRIES)
+    for at in range(one.size if one.size == two.size <= MOST_ENTRIES else first_row):
+        yield from [part(ENTRY + "{}", partial(_entry, at), Rank.ASIDE)] if one.size > 1 else ()
 
 
 def _transposed(matrix: Seen) -> Seen:

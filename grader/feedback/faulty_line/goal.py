@@ -25,6 +25,8 @@ class Slot(NamedTuple):
     size: int
     total: int
     """How many numbers were printed there in all."""
+    times: int = 1
+    """How many times the line printed."""
 
 
 class Goal(Struct, frozen=True):
@@ -118,7 +120,7 @@ def _slot(evidence: Evidence, index: int, trace: Trace, taken: Sequence[Slot]) -
 
     words = set(re.findall(r"[A-Za-z]{3,}", evidence.plan.exercise.expected_stdout))
 
-    def aptness(slot: Slot) -> tuple[bool, bool, bool]:
+    def aptness(slot: Slot) -> tuple[bool, ...]:
         """A value may be printed twice, once only for the student's own eyes."""
         code = evidence.code(slot.line)
         is_aside = bool(re.search(r"""["'][A-Za-z]""", code)) and not any(w in code for w in words)
@@ -126,6 +128,7 @@ def _slot(evidence: Evidence, index: int, trace: Trace, taken: Sequence[Slot]) -
             value.label in code,
             not is_aside,
             (lines.index(slot.line), -slot.later, slot.start) > after,
+            slot.size == slot.total,
         )
 
     def is_free(slot: Slot) -> bool:
@@ -138,7 +141,7 @@ def _slot(evidence: Evidence, index: int, trace: Trace, taken: Sequence[Slot]) -
     if not (best := max(places, key=aptness, default=None)):
         return None
     # A line that prints several times ends with the last of the values that came out the same.
-    times = [each for each in places if (each.line, each.start) == (best.line, best.start)]
+    times = [each for each in places if each._replace(later=best.later) == best]
     later = (numbers(each.items) for each in evidence.visible.found[index + 1 :])
     twins = sum(repr(each) == repr(seen) for each in later)  # nan is unequal to itself
     return times[min(times.index(best) + twins, len(times) - 1)]
@@ -153,7 +156,7 @@ def _places(seen: Sequence[float], value: Value, trace: Trace) -> Iterator[Slot]
         for later, printed in enumerate(reversed(times)):
             for start in range(len(printed) - len(seen) + 1):
                 if all(map(is_seen, printed[start : start + len(seen)], seen)):
-                    yield Slot(line, later, start, len(seen), len(printed))
+                    yield Slot(line, later, start, len(seen), len(printed), len(times))
 
 
 def _wanted(
@@ -192,7 +195,7 @@ def _wanted(
     shown = (printed or [])[start:][: len(wanted.numbers)]
     places = tuple(k for k in wanted.places if all(round(n, k) == n or isnan(n) for n in shown))
     # Once it is mended, a script that was cut short may print on the line again.
-    later = slot.later - len(times) if trace.failed else slot.later
+    later = slot.later - slot.times if trace.failed else slot.later
     return replace(
         wanted, places=places, line=slot.line, later=later, start=start, totals=tuple(totals)
     )

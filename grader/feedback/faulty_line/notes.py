@@ -28,6 +28,7 @@ OF_CODE: dict[str, tuple[str, ...]] = {
     "late": (),
     "local": (),
     "indent": (),
+    "repeat": (),
     "reset": (),
     "return": (),
     "discarded": (),

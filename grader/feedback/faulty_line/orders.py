@@ -29,7 +29,9 @@ STEPS_TO_TRACE = 400_000
 _RUNS_AN_ORDER, _STEPS_AN_ORDER = 500, 120_000
 """So that each stays far inside the time limit."""
 _LEAST_STEPS_EACH, _LEAST_STEPS_IF_PROLONGED = 2000, 20_000
-"""For one run, and for one with an edit that may mend a loop which ends too soon."""
+"""For one run, and for one that may go on past a crash, or past where a loop ends too soon."""
+_PLAIN_STEP = 0.5
+"""What a step on Python's own numbers is charged as. They are quicker than numpy's."""
 _FEW_STEPS = 50
 _NUMBERS_A_STEP, _CALLS_A_STEP = 100, 5
 
@@ -95,16 +97,19 @@ class Bench:
         self._aim: list[dict[str, Any]] = []
         steps = max(trace.steps for trace in traced)
         in_calls, in_loops = (each // _CALLS_A_STEP for each in traced[1].calls)
-        self._pace = 1 + in_loops // max(traced[1].steps, _FEW_STEPS)
+        in_each = in_loops / max(traced[1].steps, _FEW_STEPS)
+        self._pace = in_each + (_PLAIN_STEP if traced[1].is_plain else 1)
         """What each of this script's steps is charged as."""
+        is_cut_short = any(trace.failed for trace in traced)
+        least = _LEAST_STEPS_IF_PROLONGED if is_cut_short else _LEAST_STEPS_EACH
         self._common = {
-            "steps_each": max(_LEAST_STEPS_EACH // self._pace, 3 * steps),
-            "steps_if_prolonged": max(_LEAST_STEPS_IF_PROLONGED // self._pace, 3 * steps),
+            "steps_each": max(least // (1 + in_each), 3 * steps),
+            "steps_if_prolonged": max(_LEAST_STEPS_IF_PROLONGED // (1 + in_each), 3 * steps),
         }
         self._observations = Observations(traced)
-        unseen = max(in_calls - (self._pace - 1) * traced[1].steps, 0)
+        unseen = max(in_calls - in_each * traced[1].steps, 0)
         self._unseen = unseen + max(trace.size for trace in traced) // _NUMBERS_A_STEP
-        self._runs_left, self._steps_left = MOST_RUNS, MOST_STEPS // (2 if is_named else 1)
+        self._runs_left, self._steps_left = MOST_RUNS, MOST_STEPS / (2 if is_named else 1)
         self._steps_for_edits = self._steps_left * 0.7
         """A long iteration has few runs, and the search for cures could use them all."""
         self.finished: set[Experiment] = set()

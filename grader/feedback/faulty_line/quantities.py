@@ -120,8 +120,9 @@ class Quantities:
             old = self.all[at]
             names = " ".join(dict.fromkeys(filter(None, (old.names, quantity.names))))
             rank, source = min(old.rank, quantity.rank), old.source or quantity.source
-            # A step that equals some multiple of another does so by chance, as constants do.
-            meant = quantity if old.rank == Rank.DERIVED > quantity.rank else old
+            # A step that is also a multiple or an entry of another is still meant as itself.
+            is_incidental = old.rank == Rank.DERIVED or old.is_entry
+            meant = quantity if is_incidental and quantity.rank < old.rank else old
             self.all[at] = Quantity(meant.meaning, rank, old.values, names, source, meant.whole)
 
 

@@ -11,6 +11,8 @@ from msgspec import Meta, Struct
 from grader.instrument.fingerprint import Fingerprint
 
 Index = Annotated[int, Meta(ge=0)]
+Lineage = Annotated[str, Meta(max_length=5000)]
+"""A number in hexadecimal, with a bit for each point that went into a value."""
 
 
 class Seen(Struct, frozen=True, array_like=True):
@@ -34,7 +36,7 @@ class Seen(Struct, frozen=True, array_like=True):
     @property
     def is_idle(self) -> bool:
         """Whether it is a single 0 or 1."""
-        return self.size == 1 and all(min(abs(n), abs(n - 1)) < 1e-9 for n in self.numbers)
+        return self.size == 1 and all(min(abs(n), abs(n - 1)) < 1e-12 for n in self.numbers)
 
     @property
     def is_complete(self) -> bool:
@@ -44,7 +46,7 @@ class Seen(Struct, frozen=True, array_like=True):
 class Watched(Struct, frozen=True):
     """What a run had at one of `instrument.points`."""
 
-    number: Index
+    number: Annotated[int, Meta(ge=0, lt=20_000)]
     kind: str
     text: str
     key: str
@@ -52,10 +54,17 @@ class Watched(Struct, frozen=True):
     line: Index
     parts: Index
     """How many expressions its statement has."""
+    form: str
+    """What its statement is like, in the words of `instrument.outline`."""
     looped: bool
+    in_function: bool
     count: Index
     sources: list[Index]
     """The points that it was computed from, and those that decided whether it would be."""
+    lineage: Lineage
+    """Of all its values together."""
+    lineages: list[Lineage]
+    """Of each of the first, if they are printed."""
     each: list[Seen | None]
     """Its first values, if it had several."""
     last: Seen | None
@@ -79,6 +88,8 @@ class Trace(Struct, frozen=True):
     steps: Index
     size: Index
     is_whole: bool
+    is_plain: bool
+    """Whether it works mostly on Python's own numbers and lists."""
     calls: tuple[Index, Index] = (0, 0)
     """Of Python functions, libraries' too: in all, and between the first step and the last."""
     ranks: dict[str, int] = {}
@@ -131,8 +142,8 @@ class Hit(Struct, frozen=True):
     kind: str = ""
     line: int = 0
     code: str = ""
-    unused: tuple[int, int] = (0, 0)
-    """How many variables the edit reads that nothing did, and how many it leaves so."""
+    traits: Annotated[list[str], Meta(max_length=20)] = []
+    """What the edit is like, in the words of `instrument.trial_edit`."""
     growth: int = 0
     """By how many expressions it lengthens the statement."""
     after: Annotated[list[tuple[Index, Seen | None, Seen | None]], Meta(max_length=5000)] = []

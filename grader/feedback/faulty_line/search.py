@@ -19,7 +19,8 @@ from grader.feedback.faulty_line.flow import Node
 from grader.feedback.faulty_line.orders import Bench
 from grader.feedback.faulty_line.quantities import Rank
 from grader.feedback.faulty_line.records import Editing, Hit, Replacing
-from grader.feedback.faulty_line.signs import Scene, Suspect
+from grader.feedback.faulty_line.signs import Scene
+from grader.feedback.faulty_line.suspects import Suspect
 from grader.grading.records import Inquiry
 
 USUAL, RARE = (Rank.DATA, Rank.STEP), (Rank.ASIDE, Rank.DERIVED)
@@ -37,11 +38,11 @@ class Search:
     def __init__(self, found: Findings, bench: Bench, *, is_named: bool) -> None:
         """`is_named` says that a known mistake explains the value, so a line has less to add."""
         self.found, self._bench, self._is_named = found, bench, is_named
-        self._flow, self._goal, self._ends = found.flow, found.goal, found.ends
+        self._flow, self._goal, self._ends = found.flow, found.goal, found.ends.wrong
         self._scene = Scene(found)
         bench.aim(found.goal)
         self._candidates = Candidates(found.quantities, found.flow, found.goal)
-        self._feeding = found.flow.behind(found.ends)
+        self._feeding = [node for node in found.flow.nodes if node in found.ends.feeding]
         self._sound = _sound(found)
         self._replaced: set[Replacing] = set()
         self._ordered: dict[int, int] = {}
@@ -49,8 +50,8 @@ class Search:
 
     def run(self) -> Inquiry[Scene]:
         yield from self._find_cures()
-        quiet = [Editing(at, 0) for at in self._scene.suspects]
-        yield from self._try(quiet + self._next_edits())
+        quiet = [Editing(at, 0) for at in self._scene.chances()]
+        yield from self._try(self._next_edits() + quiet)
         yield from self._climb()
         rounds = 1
         while not self._bench.is_spent and (edits := self._next_edits()):
@@ -112,9 +113,14 @@ class Search:
             # Where a right value cures all, the line's own mend may only not have been reached.
             if first and self._scene.suspects[at].cures([first]):
                 most[at] = max(most[at], 2)
+        # Several lines that each mend one value may all read from one that mends them all.
+        if repair and len(repair.edit.right) < len(self._goal.values):
+            most |= dict.fromkeys(self._scene.suspects[best].read & odds.keys(), 2)
         return most | {best: 1 if self._is_named else 2}
 
     def _find_rare_cures(self) -> Inquiry[None]:
+        if not self.found.repairs:  # The first search may have stopped at a later value.
+            yield from self._replace(filter(_is_strange, self._region()), USUAL, 0.2)
         aside = [n for n in self._region() if n.rank in RARE and not n.is_array]
         yield from self._replace(aside, [Rank.ASIDE], 0.2)
         if not self.found.repairs:
@@ -125,7 +131,9 @@ class Search:
         numeric = [node for node in self._feeding if node.is_numeric and node not in self._sound]
         # What is printed is cured by the answer itself, so only its sources can say more.
         odd = [n for n in numeric if n.is_strange or n in self._ends or n.rank == Rank.DERIVED]
-        odd.sort(key=lambda node: node in self._scene.vouched)
+        odd.sort(
+            key=lambda node: (node in self._scene.traced.vouched, node.point.kind == "printed")
+        )
         experiments: list[Replacing] = []
         for node in odd:
             experiments += self._candidates.for_node(node, USUAL)
@@ -162,7 +170,8 @@ class Search:
         starts = [cure.node for cure in self.found.cures]
         if not any(node.is_strange for node in starts):
             starts += self._ends
-        return self._flow.behind(starts, lambda n: n.rank in (None, Rank.DERIVED) or n.point.looped)
+        near = self._flow.behind(starts, lambda n: n.rank in (None, Rank.DERIVED) or n.point.looped)
+        return [node for node in near if node in self.found.ends.feeding]
 
     def _replace(
         self, nodes: Iterable[Node], ranks: Collection[Rank], share: float
@@ -222,10 +231,10 @@ def _on_both(one: Hit, other: Hit) -> list[int]:
 def _sound(found: Findings) -> set[Node]:
     """The values in whose place no quantity is worth putting."""
     flow = found.flow
-    proven = flow.behind(found.right_ends, _is_unshared)
+    proven = found.ends.feeding_right.intersection(flow.behind(found.ends.right, _is_unshared))
     sound = {node for node in proven if node.known and not node.is_repeated}
     sound |= {node for node in flow.nodes if node.rank == Rank.DATA and not node.sources}
-    sound |= {node for node in flow.nodes if node.is_given and node not in found.ends}
+    sound |= {node for node in flow.nodes if node.is_given and node not in found.ends.wrong}
     # An iteration that starts at the answer ends there, whatever its fault.
     iterated = {node.point.key for node in flow.nodes if node.point.kind == "loop"}
     starts = (n for n in flow.nodes if n.point.key in iterated and n.is_fixed and n.is_array)

@@ -146,6 +146,12 @@ def _sums(columns: dict[str, Vector], weights: Vector | None, rank: Rank) -> Ite
         )
         yield step(f"{u} − {bars[u]}", f"d{low} {low}c {low}dev {low}centered", centred[u])
         yield step(written(w, u), "", times(weights, column), Rank.ASIDE)
+    scatter = [[fsum(times(weights, u, v)) for v in centred.values()] for u in centred.values()]
+    covariances = [[entry / max(rows - 1, 1) for entry in row] for row in scatter]
+    yield step("the scatter matrix", "scatter", scatter, Rank.ASIDE)
+    yield step("the sample covariance matrix", "c cov*", covariances, Rank.ASIDE)
+    spreads = [sqrt(row[at]) for at, row in enumerate(covariances)]
+    yield step("the sample standard deviations", "sd* std* spread*", spreads, Rank.ASIDE)
     for u, v in permutations(columns, 2):  # as a function gives them, in two calls
         means = [fsum(times(weights, columns[name])) / total for name in (u, v)]
         yield step(f"{bars[u]} and {bars[v]}", "", means)
@@ -184,7 +190,7 @@ def _of_fit(known: dict[str, Any]) -> Iterator[Step]:
     yield Step(Meaning("(ŷ − ȳ)²"), Rank.ASIDE, times(explained, explained))
     yield Step(Meaning("the unexplained share"), Rank.ASIDE, 1 - known["r2"])
     yield Step(Meaning("the coefficients β, highest first"), Rank.STEP, known["beta"][::-1])
-    yield Step(Meaning("the slopes"), Rank.ASIDE, known["beta"][1:])
+    yield Step(Meaning("the slopes", "slopes"), Rank.ASIDE, known["beta"][1:])
     weights = known["weights"]
     roots = [sqrt(weight) for weight in weights]
     response = [f + r for f, r in zip(fitted, residuals, strict=True)]
@@ -198,6 +204,9 @@ def _of_fit(known: dict[str, Any]) -> Iterator[Step]:
     if len(weights) <= 50:
         yield Step(Meaning("the weight matrix W"), Rank.STEP, _diagonal(weights))
         yield Step(Meaning("√W"), Rank.ASIDE, _diagonal(roots))
+        if all(weights):
+            noise = _diagonal([1 / weight for weight in weights])
+            yield Step(Meaning("the covariance of the noise", "cov*"), Rank.ASIDE, noise)
 
 
 def _of_design(known: dict[str, Any]) -> Iterator[Step]:
@@ -212,12 +221,13 @@ def _of_design(known: dict[str, Any]) -> Iterator[Step]:
         marks = [float(penalty > 0) for penalty in penalties]
         yield Step(Meaning("the penalty matrix"), Rank.STEP, _diagonal(penalties))
         yield Step(Meaning("which coefficients are penalised"), Rank.STEP, _diagonal(marks))
+        yield Step(Meaning("the marks of the penalised coefficients"), Rank.ASIDE, marks)
         for rows in (roots, [row for row in roots if any(row)]):
             yield Step(Meaning("the penalty's extra rows"), Rank.STEP, rows)
             yield Step(Meaning("A with the penalty's rows"), Rank.STEP, [*design, *rows])
     inverse, determinant = known["gram_inverse"], known["gram_determinant"]
     adjugate = [[determinant * entry for entry in row] for row in inverse]
-    yield Step(Meaning("the adjugate of AᵀA"), Rank.ASIDE, adjugate)
+    yield Step(Meaning("the adjugate of AᵀA", "adj*"), Rank.ASIDE, adjugate)
     yield Step(Meaning("Cramer's numerators"), Rank.ASIDE, [determinant * b for b in known["beta"]])
     yield Step(
         Meaning("the diagonal of (AᵀA)⁻¹"), Rank.ASIDE, [inverse[j][j] for j in range(width)]

@@ -31,6 +31,7 @@ ADVICE = {
     "exhausted": "A generator, like `zip` and `map`, can be gone through only once.",
     "diagonal": "Where does the formula need a whole matrix, and where only its diagonal?",
     "extra": "Look for something on this line that does not belong in the formula.",
+    "format": "Python fills in the braces of a text only if it starts with `f`.",
     "function": "Check that each function on this line does what the formula needs.",
     "in-place": "An operator such as `*=` changes the array itself, under each of its names.",
     "indent": "Check its indentation: should it run each time round, or once?",
@@ -42,11 +43,13 @@ ADVICE = {
     "name": "Check that each variable on this line is the one that you mean.",
     "needless": "Ask whether this step is needed at all.",
     "number": "Check each number and index on this line.",
+    "ones": "Count the columns. Does every coefficient have one?",
     "operator": "Check each operator against the formula.",
     "option": "Check the function's options, and what it does by default.",
     "order": "Check the order of things on this line.",
     "pairs": "Two `for`s go through every pair. Should the items go side by side?",
     "power": "Check the squares and the roots against the formula.",
+    "repeat": "An `if` runs its block once at the most. Should this go on until it is done?",
     "repeated": "Multiplying a list repeats the same inner list, so a change shows in every row.",
     "reset": "Check where this is set: before the loop, or each time round?",
     "return": "A function gives back only what it `return`s. Printing or assigning does not.",
@@ -131,7 +134,7 @@ def rival_notes(evidence: Evidence, located: Located) -> list[Note]:
 def advice_without_a_line(evidence: Evidence, located: Located) -> str:
     """Empty if the script has no variable to start from."""
     findings = located.findings
-    behind = findings.flow.behind(findings.ends, lambda node: not node.known)
+    behind = findings.flow.behind(findings.ends.wrong, lambda node: not node.known)
     strange = (node for node in behind if node.is_strange and node.point.kind in ("set", "loop"))
     names = list(dict.fromkeys(filter(None, (_name(evidence, node) for node in strange))))[:3]
     if not names:
