@@ -45,6 +45,7 @@ class TrialEdit(NamedTuple):
         old, new, parent, is_result = swap
         is_name, is_number = type(old) is ast.Name, type(old) is ast.Constant
         is_quotient = type(getattr(old, "op", None)) is ast.Div
+        is_indexed = ast.Subscript in (type(old), type(parent))
         is_renamed = is_name and type(new) is ast.Name
         return {
             "wraps": self.wraps,
@@ -56,7 +57,7 @@ class TrialEdit(NamedTuple):
             "inverts a quotient": is_quotient and self.kind == "order",
             "negates a number": is_number and (number(new) or 0) * (number(old) or 0) < 0,
             "changes a number that is passed": is_number and type(parent) is ast.Call,
-            "changes a fixed index": is_number and type(parent) is ast.Subscript,
+            "changes a fixed index": self.kind == "number" and is_indexed,
             "takes a like name": is_renamed and old.id[0].lower() == new.id[0].lower(),
             "leaves only a name": type(new) is ast.Name and isinstance(parent, ast.stmt),
         }

@@ -13,6 +13,7 @@ from grader.instrument.outline import LOOPS
 from grader.instrument.points import REPLACING, Point, reads_of
 from grader.runtime.amounts import Amount, amount, is_pandas
 from grader.runtime.lineage import Lineage
+from grader.runtime.wanted import EARLY_TURNS
 
 MOST_EACH = 12
 """How many of a point's values are reported one by one."""
@@ -29,7 +30,7 @@ class _History:
         self.guards: list[int] = []
         """The points that decide whether it is reached."""
         self.lineages: list[int] = []
-        """Of the first values, if they are printed."""
+        """Of its first values."""
         self.values: list[Amount | None] = []
         self.last: Any = None
 
@@ -89,7 +90,8 @@ class Tracer:
         lineage = self._lineage.at(number, history.guards)
         if history.count <= MOST_EACH:
             history.sources.update(self.writers(point.reads))
-            history.lineages += [lineage] if point.kind == "printed" else []
+        if history.count <= (MOST_EACH if point.kind == "printed" else EARLY_TURNS):
+            history.lineages.append(lineage)
         if history.count <= MOST_EACH or history.size <= MOST_STACKED:
             found = None if point.kind in ("test", "effect") else amount(value)
             history.values.append(found)
@@ -164,7 +166,7 @@ class Tracer:
             "count": history.count,
             "sources": sorted(history.sources - {number}),
             "lineage": f"{self._lineage.ever[number]:x}",
-            "lineages": [f"{each:x}" for each in history.lineages],
+            "lineages": [f"{each:x}" for each in history.lineages if history.count > 1],
             "each": [self._seen(value) for value in values[:MOST_EACH]]
             if history.count > 1
             else [],

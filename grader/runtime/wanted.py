@@ -10,6 +10,8 @@ from typing import Any
 
 EVERY, IN_TURN = -1, -2
 """A quantity goes in each time that a point is reached, or one of its entries does."""
+EARLY_TURNS = 2
+"""How many turns of a long iteration are compared with the solution's."""
 MOST_TIMES = 200
 """Of the times that one line prints, the last so many are kept."""
 

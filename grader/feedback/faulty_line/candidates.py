@@ -51,6 +51,10 @@ class Candidates:
             others = [at for size, each in self._by_size.items() if size != own for at in each]
             yield Replacing(node.point.number, EVERY, self._likeliest(node, others, [Rank.STEP]))
 
+    def only(self, node: Node, at: int) -> Replacing:
+        is_complete = all(seen.is_complete for seen in self._all[at].values)
+        return Replacing(node.point.number, EVERY, (at,) if is_complete else ())
+
     def _likeliest(
         self, node: Node, among: Sequence[int], ranks: Collection[Rank]
     ) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from grader.feedback.faulty_line.ends import Ends
 from grader.feedback.faulty_line.flow import Flow, Node
 from grader.feedback.faulty_line.goal import Goal
-from grader.feedback.faulty_line.quantities import Quantities, Quantity, Rank, is_same
+from grader.feedback.faulty_line.quantities import Quantities, Rank, is_same
 from grader.feedback.faulty_line.records import Hit, Seen
 from grader.runtime.wanted import EVERY
 
@@ -28,8 +28,8 @@ class Repair(NamedTuple):
     statement: int
     cost: int
     edit: Hit
-    gained: dict[Node, Quantity]
-    """The values that it turns into a quantity. A true mend does so all the way to the output."""
+    gained: dict[Node, int]
+    """The values that it turns into a quantity, with which. A true mend does so to the output."""
     lost: list[Node]
     """The quantities that it turns into something unknown, as an edit does that makes up."""
     altered: set[Node]
@@ -71,7 +71,7 @@ class Findings:
 
     def add_repair(self, statement: int, cost: int, edit: Hit) -> Repair:
         """`edit` has the values that the script then computes, on the goal's other data set."""
-        case, gained, lost = 1 - self.goal.case, dict[Node, Quantity](), list[Node]()
+        case, gained, lost = 1 - self.goal.case, dict[Node, int](), list[Node]()
         altered: set[Node] = set()
 
         def recognised(*values: Seen | None) -> list[int]:
@@ -87,7 +87,7 @@ class Findings:
                 altered.add(node)
                 before, after = recognised(point.last, point.stack), recognised(last, stack)
                 if after and set(after).isdisjoint(before):
-                    gained[node] = self.quantities.all[after[0]]
+                    gained[node] = after[0]
                 elif before and node.known and not after:
                     lost.append(node)
         idle = {number for number, last, stack in edit.after if last and (stack or last).is_idle}

@@ -6,9 +6,7 @@ from operator import attrgetter, or_
 
 from grader.feedback.faulty_line.quantities import Quantities, Quantity, Rank, is_among, is_same
 from grader.feedback.faulty_line.records import Seen, Trace, Watched
-
-EARLY_TURNS = 2
-"""How many turns of a long iteration are compared with the solution's."""
+from grader.runtime.wanted import EARLY_TURNS
 
 
 class Node:
@@ -177,6 +175,10 @@ class Flow:
     def lineage(self, nodes: Iterable[Node]) -> set[Node]:
         """These, and all that went into them. It is less than is `behind` a function's result."""
         return self.with_bits(reduce(or_, (node.lineage for node in nodes), 0))
+
+    def on_turn(self, node: Node, turn: int) -> set[Node]:
+        """What went into one of its first values."""
+        return self.with_bits(int("".join(node.point.lineages[turn:][:1]) or "0", 16))
 
     def leading_to(self, ends: Collection[Node]) -> set[Node]:
         """What went into these before each was first reached, and so on no later turn."""

@@ -64,7 +64,7 @@ class Watched(Struct, frozen=True):
     lineage: Lineage
     """Of all its values together."""
     lineages: list[Lineage]
-    """Of each of the first, if they are printed."""
+    """Of each of its first values, if it had several."""
     each: list[Seen | None]
     """Its first values, if it had several."""
     last: Seen | None

@@ -59,7 +59,17 @@ class Search:
             rounds += 1
             if rounds == ROUNDS_BEFORE_RARE and not self._is_settled(self._scene.chances()):
                 yield from self._find_rare_cures()
+        yield from self._follow_the_repair()
         return self._scene
+
+    def _follow_the_repair(self) -> Inquiry[None]:
+        """What a mended line computes may be a quantity that was too unlikely to be tried there."""
+        best = next(iter(self._scene.chances()), -1)
+        repair = self.found.best_repair(best)
+        if repair and not self._scene.suspects[best].cures(self.found.cures):
+            own = (n for n in repair.gained if best in n.made_at and not n.is_repeated)
+            needed = [self._candidates.only(node, repair.gained[node]) for node in own]
+            yield from self._cure(needed, first_only=True, share=1)
 
     def _is_settled(self, odds: dict[int, float]) -> bool:
         """Whether a statement is all but certain, and an experiment bears it out."""

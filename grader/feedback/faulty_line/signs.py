@@ -120,7 +120,8 @@ class Scene:
 
     def _of_repair(self, suspect: Suspect, repair: Repair, every: list[Repair]) -> Signs:
         edit, rivals = repair.edit, [each for each in every if each is not repair]
-        made = [(node, repair.gained[node]) for node in suspect.nodes if node in repair.gained]
+        quantities = self.found.quantities.all
+        made = [(n, quantities[repair.gained[n]]) for n in suspect.nodes if n in repair.gained]
         shortfall = max(len(each.gained) for each in every) - len(repair.gained)
         last = max(each.statement for each in every)
         copies = (self.suspects[r.statement] for r in rivals if r.edit.kind == "alias")

@@ -9,10 +9,11 @@ from collections.abc import Iterable
 from math import log
 
 from grader.feedback.faulty_line.findings import Findings
-from grader.feedback.faulty_line.flow import EARLY_TURNS, Node
+from grader.feedback.faulty_line.flow import Node
 from grader.feedback.faulty_line.quantities import Rank
 from grader.feedback.faulty_line.suspects import Suspect
 from grader.feedback.faulty_line.weights import Signs
+from grader.runtime.wanted import EARLY_TURNS
 
 
 class TraceSigns:
@@ -117,6 +118,9 @@ class TraceSigns:
             "is right at times": any(not node.known and any(node.turns) for node in nodes),
             "starts right": any(node.is_strange and node.early[:1] == [True] for node in made),
             "stays right": any(node.is_strange and node.early == [True, True] for node in made),
+            "goes astray after another": bool(self._first_astray)
+            and any(node.is_strange and node.early for node in made)
+            and not suspect.is_among({*self._first_astray}),
             "goes astray early": suspect.is_among({*self._first_astray}),
             "goes astray first": suspect.is_among({*self._first_astray[:1]}),
             "is a column": any(n.point.last and n.point.last.shape[1:] == (1,) for n in made),
@@ -129,8 +133,8 @@ def _first_astray(found: Findings) -> list[Node]:
     iterated = [n for n in flow.nodes if n.is_strange and n.early and n in found.ends.feeding]
     for turn in range(EARLY_TURNS):
         right = [node for node in iterated if node.early[turn:][:1] == [True]]
-        right_later = (node for node in iterated if True in node.early[turn + 1 :])
-        vouched = flow.leading_to(right) | flow.lineage(right_later)
+        later = (node for node in iterated if node.early[turn + 1 :][:1] == [True])
+        vouched = flow.leading_to(right).union(*(flow.on_turn(node, turn + 1) for node in later))
         odd = [n for n in iterated if n.early[turn:][:1] == [False] and n not in vouched]
         if odd and (right or vouched or turn):
             return odd
