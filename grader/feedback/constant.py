@@ -45,7 +45,13 @@ def _typed_wrongly(evidence: Evidence, values: Indices) -> Inquiry[dict[int, int
     """The line of each that is typed. A whole number may be only the 1 of `1 - rss / tss`."""
     printed = {abs(n) for index in values for n in numbers(evidence.visible.found[index].items)}
     literals = enumerate(evidence.trial.facts.literals)
-    among = [at for at, (number, _) in literals if abs(number) in printed and number % 1]
+    # A number that the starter gives is no typed-in answer, even if a wrong formula ends at it.
+    given = {line.strip() for line in evidence.plan.exercise.starter.split("\n")}
+    among = [
+        at
+        for at, (number, line) in literals
+        if abs(number) in printed and number % 1 and evidence.code(line).strip() not in given
+    ]
     if not among:
         return {}
     from grader.grading.hardcoding import typed_in

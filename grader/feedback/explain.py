@@ -63,7 +63,8 @@ IDS = (
 NOT_COMPUTED = ("hardcoded", "many-guesses", "changed-data")
 FROM_EARLIER = (
     *("IndexError", "KeyError", "ValueError", "TypeError", "ZeroDivisionError", "OverflowError"),
-    *("LinAlgError", "UFuncTypeError", "AttributeError"),
+    *("LinAlgError", "UFuncTypeError", "AttributeError", "StatisticsError", "AxisError"),
+    *("AssertionError", "InvalidIndexError", "IndexingError", "StopIteration", "RuntimeError"),
 )
 """The exceptions that an earlier line's wrong value can cause."""
 ON_THEIR_LINE = ("caret-for-power", "missing-brackets")

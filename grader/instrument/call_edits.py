@@ -68,6 +68,8 @@ def of_call(node: ast.Call, sight: Sight) -> Iterator[Option]:
         slip = "rounding" if function in ROUNDERS else "integers" if function == "int" else "extra"
         if function not in _MAKERS and not (function in ROUNDERS and sight.is_printing):
             yield 1, slip, inner
+        for innermost, put_inside in operands(inner) if type(inner) is ast.Call else ():
+            yield 2, "order", put_inside(put(innermost))
         if type(inner) is ast.BinOp:
             yield 1, "brackets", but(inner, left=put(inner.left))
             yield 2, "brackets", but(inner, right=put(inner.right))
@@ -128,7 +130,7 @@ def _other_functions(node: ast.Call, sight: Sight) -> Iterator[Option]:
     if not operand:
         return
     if function == "exp":
-        yield from ((2, "function", binary(constant(base), ast.Pow, operand)) for base in (10, 2))
+        yield from ((1, "function", binary(constant(base), ast.Pow, operand)) for base in (10, 2))
     elif function == "len":
         yield 2, "function", indexed(dotted(operand, "shape"), constant(1))
     elif function in ("ones", "zeros") and type(operand) is ast.Tuple and sight.numpy:

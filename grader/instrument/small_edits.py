@@ -222,3 +222,4 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
             ones = sight.of_numpy("ones", call(name("len"), node))
             columns = made(ast.List, [ones, node], ast.Load())
             yield 2, "ones", sight.of_numpy("column_stack", columns)
+            yield 2, "ones", sight.of_numpy("append", constant(1), node)

@@ -62,11 +62,12 @@ def test_each_other_column_is_tried_once():
         ("c = M[0][1] / M[1][1]", 1, "c = M[0][1] / M[0][0]"),
         ("c = v[:-1]", 2, "c = v[1:]"),
         ("c = M['x{i}']", 1, "c = M[f'x{i}']"),
+        ("c = sum(abs(v))", 2, "c = abs(sum(v))"),
         ("c = range(1, i + 1)", 1, "c = range(0, i)"),
     ],
     ids=[
         *("stale", "two-products", "gathered", "star", "exponent-sign", "caret", "twice", "twins"),
-        *("dealt-out", "on-the-diagonal", "other-end", "unformatted", "shifted"),
+        *("dealt-out", "on-the-diagonal", "other-end", "unformatted", "nested", "shifted"),
     ],
 )
 def test_a_slip_has_its_mend_among_the_edits(source, cost, mended):

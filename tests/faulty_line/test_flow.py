@@ -127,3 +127,21 @@ def test_a_call_passes_the_default_that_it_leaves_out():
     exec(outline.code(0), names)
     exec(outline.code(1, [omitted.watched(0, replacing=True)]), names)
     assert names["c"] == 6
+
+
+def test_a_librarys_own_kind_of_error_is_followed_back(headline):
+    rest = """
+import statistics
+guesses = [beta[0] + beta[1] * u for u in x[1:]]  # FIX
+print("R^2:", round(statistics.correlation(guesses, list(y)) ** 2, 4))
+"""
+    headline("fit-a-line", rest)
+
+
+def test_a_wrong_value_that_is_a_number_from_the_starter_is_not_said_to_be_typed_in(warm):
+    lasso = grader.load("lasso")
+    *rest, last = lasso.solution.strip().split("\n")
+    assert "largest lambda" in last
+    source = "\n".join([*rest, 'print("largest lambda =", lam)'])
+    result = warm.grade(lasso, grader.Submission("ada", source.encode()))
+    assert result.diagnoses == ("constant-value",)

@@ -41,13 +41,13 @@ class TraceSigns:
     def _of_role(self, suspect: Suspect) -> Signs:
         """What a statement is there for, and which of the outputs rest on it."""
         found, first = self._found, suspect.nodes[0]
+        misses = not all(map(suspect.is_among, found.ends.feeding_others))
         # That `a, b = ...` gives a right `a` is no reason to trust its `b`.
         assigned = {node for node in suspect.nodes if node.point.kind == "set"}
         if assigned & self._feeding and (spare := assigned - self._feeding):
             suspect = Suspect(suspect.statement, [n for n in suspect.nodes if n not in spare])
         nodes = suspect.nodes
         feeds, is_once = suspect.is_among(self._feeding), not any(n.is_repeated for n in nodes)
-        misses = not all(map(suspect.is_among, found.ends.feeding_others))
         reads_global = first.point.in_function and any(
             not n.point.in_function and n.point.kind == "set" and not n.is_fixed
             for n in suspect.sources

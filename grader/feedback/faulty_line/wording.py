@@ -43,7 +43,7 @@ ADVICE = {
     "name": "Check that each variable on this line is the one that you mean.",
     "needless": "Ask whether this step is needed at all.",
     "number": "Check each number and index on this line.",
-    "ones": "Count the columns. Does every coefficient have one?",
+    "ones": "Does every coefficient have its column, or its entry in the row?",
     "operator": "Check each operator against the formula.",
     "option": "Check the function's options, and what it does by default.",
     "order": "Check the order of things on this line.",
