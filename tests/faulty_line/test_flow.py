@@ -145,3 +145,14 @@ def test_a_wrong_value_that_is_a_number_from_the_starter_is_not_said_to_be_typed
     source = "\n".join([*rest, 'print("largest lambda =", lam)'])
     result = warm.grade(lasso, grader.Submission("ada", source.encode()))
     assert result.diagnoses == ("constant-value",)
+
+
+def test_a_quantity_that_cures_is_not_said_to_be_meant_if_the_mend_gives_another(headline):
+    rest = """
+logs = np.log(gdp["gdp"][10:]).to_numpy()  # FIX
+g, c = np.exp(np.polyfit(np.arange(len(logs)), logs, 1))
+forecast = c * g ** (len(gdp) - 1)
+print(f"c = {c:.4f}\\ng = {g:.4f}\\ndoubling time = {np.log(2) / np.log(g):.4f}")
+print(f"forecast = {forecast:.4f}\\ntoo high by = {forecast - gdp['gdp'].iloc[-1]:.4f}")
+"""
+    assert "fitted values" not in headline("exponential-growth", rest).message

@@ -44,13 +44,12 @@ def rivals(scene: Scene) -> list[Repair]:
 def blame_of(scene: Scene, suspect: Suspect) -> Blame | None:
     """None unless an experiment bears it out."""
     found, repair = scene.found, scene.found.best_repair(suspect.statement)
-    cure = max(suspect.cures(found.cures), key=found.credit, default=None)
+    cures = found.cures_like(repair)
+    cure = max(suspect.cures(cures), key=found.credit, default=None)
     if repair and repair.is_doubtful and not cure:
         return None
     if not cure:
-        fed = (
-            c for c in found.cures if not set(suspect.nodes).isdisjoint(found.flow.behind([c.node]))
-        )
+        fed = (c for c in cures if not set(suspect.nodes).isdisjoint(found.flow.behind([c.node])))
         cure = min(fed, key=lambda c: (found.credit(c) < 2, c.node.order), default=None)
     if repair:
         return Blame(suspect.statement, repair.edit.line, cure, repair)

@@ -104,6 +104,20 @@ class Findings:
 
         return max(own, key=merit, default=None)
 
+    def cures_like(self, repair: Repair | None) -> list[Cure]:
+        """Without any that a repair belies, as ŷ cures a fit in the place of y and is not meant."""
+        if not repair or repair.is_doubtful:
+            return self.cures
+        mended, case = {number: last for number, last, _ in repair.edit.after}, 1 - self.goal.case
+
+        def is_belied(cure: Cure) -> bool:
+            value, needed = mended.get(cure.node.point.number), self.quantities.all[cure.quantity]
+            is_own = repair.statement in cure.node.made_at and cure.node in repair.altered
+            is_single = is_own and not cure.node.is_repeated
+            return is_single and not is_same(value, needed.values[case])
+
+        return [cure for cure in self.cures if not is_belied(cure)]
+
     def doubts(self, cure: Cure) -> dict[str, float]:
         """The reasons to think that a cure only makes up for a fault, and what each costs it."""
         if (key := (cure.node, cure.turn, cure.quantity)) not in self._doubts:

@@ -66,7 +66,7 @@ class Search:
         """What a mended line computes may be a quantity that was too unlikely to be tried there."""
         best = next(iter(self._scene.chances()), -1)
         repair = self.found.best_repair(best)
-        if repair and not self._scene.suspects[best].cures(self.found.cures):
+        if repair and not self._scene.suspects[best].cures(self.found.cures_like(repair)):
             own = (n for n in repair.gained if best in n.made_at and not n.is_repeated)
             needed = [self._candidates.only(node, repair.gained[node]) for node in own]
             yield from self._cure(needed, first_only=True, share=1)
