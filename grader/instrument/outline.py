@@ -174,6 +174,20 @@ class Outline:
                 found.setdefault(called(node), {}).setdefault(keyword.arg or "", keyword)
         return {function: list(own.values()) for function, own in found.items()}
 
+    def surely_calls(self, node: ast.Call) -> bool:
+        """Whether a call is of the function here that has its name, and of nothing else."""
+        function, named = self.functions[called(node)], called(node)
+        is_method = function.parent and type(function.parent.node) is ast.ClassDef
+        is_disguised = function.node.decorator_list or function.node.args.posonlyargs
+        if is_disguised or (is_method and function.node.name == named):
+            return False
+        is_sole = self._definitions[named] == 1 and not self.writes[named]
+        return type(node.func) is ast.Name and is_sole and named not in self.imported
+
+    @cached_property
+    def _definitions(self) -> Counter[str]:
+        return Counter(s.node.name for s in self.statements if isinstance(s.node, _DEFINING))
+
     def first_use(self, unit: int) -> int:
         """The first unit that a change to this one can affect: itself, unless it only defines."""
         return self._first_uses[unit]

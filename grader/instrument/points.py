@@ -248,7 +248,8 @@ def _arguments(outline: Outline, statement: Statement) -> Iterator[Point]:
             for parameter, (slot, part) in given:
                 key = f"{function.number}:{parameter}"
                 yield Point("argument", statement, part, slot, key, reads_of(statement, part))
-            yield from _omitted(statement, node, function, {parameter for parameter, _ in given})
+            if outline.surely_calls(node):
+                yield from _omitted(statement, node, function, {each for each, _ in given})
 
 
 def _omitted(

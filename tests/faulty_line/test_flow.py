@@ -129,6 +129,19 @@ def test_a_call_passes_the_default_that_it_leaves_out():
     assert names["c"] == 6
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import math\ndef sqrt(v, k=1):\n    return v\nprint(math.sqrt(4))",
+        "def f(v):\n    return v\nprint(f(1))\ndef f(v, k=1):\n    return v",
+        "class C:\n    def abs(self, k=1):\n        return k\nprint(abs(1))",
+    ],
+    ids=["library", "defined twice", "method"],
+)
+def test_a_default_is_not_passed_to_another_function_of_the_same_name(source):
+    assert len(lines_behind(source)) == 1
+
+
 def test_a_librarys_own_kind_of_error_is_followed_back(headline):
     rest = """
 import statistics
