@@ -134,7 +134,7 @@ def test_a_call_passes_the_default_that_it_leaves_out():
     [
         "import math\ndef sqrt(v, k=1):\n    return v\nprint(math.sqrt(4))",
         "def f(v):\n    return v\nprint(f(1))\ndef f(v, k=1):\n    return v",
-        "class C:\n    def abs(self, k=1):\n        return k\nprint(abs(1))",
+        "class C:\n    def abs(self, v, k=1):\n        return k\nprint(abs(1))",
     ],
     ids=["library", "defined twice", "method"],
 )
