@@ -11,7 +11,16 @@ from itertools import pairwise
 from types import CodeType
 from typing import Any
 
-from grader.instrument.nodes import Rewrite, call, constant, expressions, made, name, rewritten
+from grader.instrument.nodes import (
+    Rewrite,
+    Slot,
+    call,
+    constant,
+    expressions,
+    made,
+    name,
+    rewritten,
+)
 from grader.instrument.statements import RECORDER
 from grader.instrument.survey import ROUNDERS, called, number
 
@@ -81,6 +90,13 @@ class Statement:
     def measures(self) -> bool:
         """Whether what it computes is an array's length or shape."""
         return any(is_size(node) for _, _, node, _ in self.parts[:3])
+
+    @cached_property
+    def defaults(self) -> list[tuple[str, Slot, Any]]:
+        """A function's parameters that have one, last first, with where it hangs and what it is."""
+        given = self.node.args
+        pairs = zip(given.args[::-1], [*enumerate(given.defaults)][::-1], strict=False)
+        return [(each.arg, (given.defaults, at), default) for each, (at, default) in pairs]
 
     @cached_property
     def form(self) -> str:

@@ -259,13 +259,9 @@ def _omitted(
     is_spread = any(type(each) is ast.Starred for each in node.args)
     if is_spread or not all(each.arg for each in node.keywords):
         return
-    own = function.node.args
-    for parameter, default in zip(own.args[::-1], own.defaults[::-1], strict=False):
-        if parameter.arg not in given and number(default) is not None:
-            key, option = (
-                f"{function.number}:{parameter.arg}",
-                made(ast.keyword, parameter.arg, default),
-            )
+    for parameter, _, default in function.defaults:
+        if parameter not in given and number(default) is not None:
+            key, option = f"{function.number}:{parameter}", made(ast.keyword, parameter, default)
             yield Point("argument", statement, option, (node, "keywords"), key, ())
 
 
@@ -278,10 +274,8 @@ def _parameters(statement: Statement) -> Iterator[Point]:
 
 def _defaults(statement: Statement) -> Iterator[Point]:
     if isinstance(statement.node, FUNCTIONS):
-        given = statement.node.args
-        pairs = zip(given.args[::-1], _elements(given.defaults)[::-1], strict=False)
-        for parameter, (slot, part) in pairs:
-            key = f"{statement.number}:{parameter.arg}"
+        for parameter, slot, part in statement.defaults:
+            key = f"{statement.number}:{parameter}"
             yield Point("argument", statement, part, slot, key, reads_of(statement, part))
 
 

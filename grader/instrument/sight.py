@@ -142,7 +142,7 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
         parameters=[each.arg for each in statement.scope.node.args.args] if statement.scope else [],
         attributes=attributes,
         functions=functions,
-        switches={each: _switches(defined.node) for each, defined in outline.functions.items()},
+        switches={each: _switches(defined) for each, defined in outline.functions.items()},
         modules=outline.imported,
         is_printing=any(node.id == "print" for node in statement.names),
         cost=cost,
@@ -163,9 +163,8 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
     )
 
 
-def _switches(function: ast.FunctionDef) -> list[tuple[str, bool]]:
-    pairs = zip(function.args.args[::-1], function.args.defaults[::-1], strict=False)
-    values = ((each.arg, getattr(default, "value", None)) for each, default in pairs)
+def _switches(function: Statement) -> list[tuple[str, bool]]:
+    values = ((each, getattr(default, "value", None)) for each, _, default in function.defaults)
     return [(parameter, value) for parameter, value in values if type(value) is bool]
 
 

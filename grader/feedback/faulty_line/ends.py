@@ -66,7 +66,7 @@ class Ends:
     def _at(self, node: Node, turn: int, times: int) -> _End:
         point = node.points[-self._case]
         if point.count == times and turn < len(point.each) == len(point.lineages):
-            return _End(node, point.each[turn], self._flow.with_bits(int(point.lineages[turn], 16)))
+            return _End(node, point.each[turn], self._flow.on_turn(point, turn))
         return self._whole(node)
 
     def _whole(self, node: Node) -> _End:

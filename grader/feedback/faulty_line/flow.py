@@ -1,6 +1,6 @@
 """A script's traces as a graph of values, each recognised as a right quantity or not."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
 from operator import attrgetter, or_
 
@@ -64,6 +64,12 @@ class Node:
     def is_gathered(self) -> bool:
         """Whether it only gathers up what other statements have computed."""
         return self.point.kind in ("loop", "filled")
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it is what a `def` gives one of its own parameters."""
+        point = self.point
+        return point.kind == "argument" and point.key.startswith(f"{point.statement}:")
 
     @property
     def is_array(self) -> bool:
@@ -159,7 +165,7 @@ class Flow:
     def _among(self, numbers: Iterable[int]) -> list[Node]:
         return [self.by_number[n] for n in dict.fromkeys(numbers) if n in self.by_number]
 
-    @property
+    @cached_property
     def failed(self) -> list[Node]:
         return self._among(number for trace in self.traces for number in trace.failed)
 
@@ -174,21 +180,22 @@ class Flow:
 
     def lineage(self, nodes: Iterable[Node]) -> set[Node]:
         """These, and all that went into them. It is less than is `behind` a function's result."""
-        return self.with_bits(reduce(or_, (node.lineage for node in nodes), 0))
+        return self._with_bits(reduce(or_, (node.lineage for node in nodes), 0))
 
-    def on_turn(self, node: Node, turn: int) -> set[Node]:
+    def on_turn(self, point: Watched, turn: int) -> set[Node]:
         """What went into one of its first values."""
-        return self.with_bits(int("".join(node.point.lineages[turn:][:1]) or "0", 16))
+        is_kept = turn < len(point.lineages)
+        return self._with_bits(int(point.lineages[turn], 16)) if is_kept else set()
 
-    def leading_to(self, ends: Collection[Node]) -> set[Node]:
+    def leading_to(self, ends: set[Node]) -> set[Node]:
         """What went into these before each was first reached, and so on no later turn."""
         bits = earlier = 0
         for node in self.nodes if ends else ():
             bits |= node.lineage & earlier if node in ends else 0
             earlier |= 1 << node.point.number
-        return self.with_bits(bits)
+        return self._with_bits(bits)
 
-    def with_bits(self, lineage: int) -> set[Node]:
+    def _with_bits(self, lineage: int) -> set[Node]:
         return {node for number, node in self.by_number.items() if lineage >> number & 1}
 
     def after(self, starts: Iterable[Node]) -> set[Node]:

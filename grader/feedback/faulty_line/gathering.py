@@ -151,8 +151,9 @@ def _parts(whole: Quantity, rows: Sequence[float]) -> Iterator[Quantity]:
             yield part("a row of {}", partial(_row, at))
     # Of a large array, those that a loop over its rows computes first.
     first_row = min(prod(one.shape[1:]), prod(two.shape[1:]), MOST_ENTRIES)
-    for at in range(one.size if one.size == two.size <= MOST_ENTRIES else first_row):
-        yield from [part(ENTRY + "{}", partial(_entry, at), Rank.ASIDE)] if one.size > 1 else ()
+    if one.size > 1:
+        for at in range(one.size if one.size == two.size <= MOST_ENTRIES else first_row):
+            yield part(ENTRY + "{}", partial(_entry, at), Rank.ASIDE)
 
 
 def _transposed(matrix: Seen) -> Seen:

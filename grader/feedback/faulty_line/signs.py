@@ -127,13 +127,11 @@ class Scene:
         copies = (self.suspects[r.statement] for r in rivals if r.edit.kind == "alias")
         is_copied = any(each.nodes[0].point.kind == "set" for each in copies)
         steps = (node for node in repair.lost if node.rank in (Rank.DATA, Rank.STEP))
-        first = suspect.nodes[0].point
-        is_default = first.kind == "argument" and first.key.startswith(f"{suspect.statement}:")
         adding = (each.statement for each in rivals if each.edit.growth > 0)
         return {f"repair {trait}": 1.0 for trait in edit.traits} | {
             "repair": 1,
             "repair is the only one": not rivals,
-            "repair of a default that a call could give": is_default
+            "repair of a default that a call could give": suspect.nodes[0].is_default
             and any(each.edit.kind == "option" for each in rivals),
             # A step that is left out is missed where the value is used, and not before.
             "repair adds what a source could": edit.growth > 0

@@ -19,7 +19,7 @@ from grader.runtime.wanted import EARLY_TURNS
 class TraceSigns:
     def __init__(self, found: Findings, suspects: Iterable[Suspect]) -> None:
         self._found, flow = found, found.flow
-        steps = [n for n in flow.nodes if n.rank == Rank.STEP and not (n.is_fixed or n.is_misnamed)]
+        steps = {n for n in flow.nodes if n.rank == Rank.STEP and not (n.is_fixed or n.is_misnamed)}
         self.vouched = flow.leading_to(steps)
         """The values that a right step is computed from."""
         self.odd = {n for n in flow.nodes if n.is_strange and not n.is_gathered} - self.vouched
@@ -59,10 +59,7 @@ class TraceSigns:
             "prints more than a variable": any(
                 n.point.kind == "printed" and not n.point.text for n in nodes
             ),
-            "passes a default": any(
-                n.point.kind == "argument" and n.point.key.startswith(f"{suspect.statement}:")
-                for n in nodes
-            ),
+            "passes a default": any(node.is_default for node in nodes),
             "starts a container": first.point.form == "empty"
             or (first.is_blank and not first.is_repeated),
             "counts": first.point.form == "counter",
@@ -132,9 +129,9 @@ def _first_astray(found: Findings) -> list[Node]:
     flow = found.flow
     iterated = [n for n in flow.nodes if n.is_strange and n.early and n in found.ends.feeding]
     for turn in range(EARLY_TURNS):
-        right = [node for node in iterated if node.early[turn:][:1] == [True]]
-        later = (node for node in iterated if node.early[turn + 1 :][:1] == [True])
-        vouched = flow.leading_to(right).union(*(flow.on_turn(node, turn + 1) for node in later))
+        right = {node for node in iterated if node.early[turn:][:1] == [True]}
+        later = (node.point for node in iterated if node.early[turn + 1 :][:1] == [True])
+        vouched = flow.leading_to(right).union(*(flow.on_turn(point, turn + 1) for point in later))
         odd = [n for n in iterated if n.early[turn:][:1] == [False] and n not in vouched]
         if odd and (right or vouched or turn):
             return odd
