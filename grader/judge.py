@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from grader import cache
 from grader.exercise.record import Exercise
-from grader.feedback.evidence import Evidence
+from grader.feedback.evidence import Evidence, Question
 from grader.feedback.explain import explain
 from grader.grading.cascade import examine
 from grader.grading.first_run import first_run
 from grader.grading.own_fit import OwnFit
-from grader.grading.records import Examined, Inquiry, Trial
+from grader.grading.records import Comparison, Examined, Inquiry, Trial
 from grader.grading.schedule import Schedule
 from grader.grading.verdict import is_stopped
 from grader.plan.inputs import input_of, program_for
@@ -25,6 +25,7 @@ from grader.submission import Submission
 from grader.writeup import Judged, blank, written_up
 
 if TYPE_CHECKING:
+    from grader.feedback.faulty_line.locating import Located
     from grader.feedback.faulty_line.quantities import Quantities
 
 
@@ -49,23 +50,34 @@ class Judge:
 
     def judging(self, submission: Submission, first: Trial) -> Inquiry[Assessment]:
         """All that follows the `first` run. An exercise with no parts is its own one part."""
+        located: dict[Question, list[Located]] = {}
+        if self._explains and not all(first.visible.right):  # A homework has no values of its own.
+            from grader.feedback.foresight import located_ahead
+
+            uncompared = Examined(self.plan, first, Comparison("wrong", ()))
+            located = yield from located_ahead(self._evidence(submission, uncompared))
         parts = yield from examine(self._parts, first, lambda: self._own_fit)
         judged = []
         for part in parts:
-            judged.append((yield from self._explained(submission, part)))
+            judged.append((yield from self._explained(submission, part, located)))
         assessment = written_up(self.plan.exercise, submission, first, judged)
         plot = self._plot(parts[0].trial) if self.plan.plot else None
         return replace(assessment, result=replace(assessment.result, plot=plot))
 
-    def _explained(self, submission: Submission, part: Examined) -> Inquiry[Judged]:
+    def _explained(
+        self, submission: Submission, part: Examined, located: "dict[Question, list[Located]]"
+    ) -> Inquiry[Judged]:
         is_right = part.comparison.verdict == "passed" and not is_stopped(part.trial)
         if is_right or not self._explains:
             return Judged(part, [], None, [])
+        evidence = replace(self._evidence(submission, part), located=located)
+        return Judged(part, *(yield from explain(evidence)))
+
+    def _evidence(self, submission: Submission, part: Examined) -> Evidence:
         own_fit = lambda: self._own_fit  # noqa: E731
-        evidence = Evidence(
+        return Evidence(
             part.plan, submission, part.trial, part.comparison, own_fit, self._quantities
         )
-        return Judged(part, *(yield from explain(evidence)))
 
     def _quantities(self) -> "Inquiry[Quantities]":
         """Only a wrong script needs them, so they are no part of the plan."""

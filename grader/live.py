@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.exercise.record import Exercise, Part
 from grader.grading.attempts import attempt
-from grader.grading.records import Facts, Trial
-from grader.grading.schedule import conducted
+from grader.grading.records import Facts, Trial, conducted
 from grader.judge import Judge
 from grader.plan.published import released_plan
 from grader.plan.record import Plan, Terms

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ from grader.text import clipped, text_of
 from grader.values.answer import is_choice
 
 if TYPE_CHECKING:
+    from grader.feedback.faulty_line.locating import Located
     from grader.feedback.faulty_line.quantities import Quantities
     from grader.grading.own_fit import OwnFit
 
@@ -33,6 +34,15 @@ class Wording(Struct, frozen=True):
     next_step: str
 
 
+class Question(NamedTuple):
+    """All that a search for faulty lines takes from the grading."""
+
+    wrong: tuple[int, ...]
+    is_named: bool
+    """Whether known mistakes explain all of these values, so that a line has less to add."""
+    reading: int
+
+
 class Evidence(Struct, frozen=True):
     plan: Plan
     submission: Submission
@@ -40,6 +50,8 @@ class Evidence(Struct, frozen=True):
     comparison: Comparison
     own_fit: "Callable[[], OwnFit]"
     quantities: "Callable[[], Inquiry[Quantities]]"
+    located: "dict[Question, list[Located]]" = {}
+    """What has been searched for already."""
 
     @property
     def visible(self) -> Attempt:

@@ -69,19 +69,20 @@ FROM_EARLIER = (
 """The exceptions that an earlier line's wrong value can cause."""
 ON_THEIR_LINE = ("caret-for-power", "missing-brackets")
 """Those of them whose diagnosis leaves no doubt that the line which raised is the faulty one."""
+FORGED = (ArithmeticError, LookupError, ValueError, RecursionError)
+"""A script can forge its trace, and no nonsense in one may cost anybody a grade."""
 
 
 def explain(evidence: Evidence) -> Inquiry[tuple[list[Note], Example | None, list[Mend]]]:
     comparison = evidence.comparison
-    explained = yield from _explain_values(evidence)
+    explained = yield from explain_values(evidence)
     is_unexplained = any(not note.id for _, note in explained)
     mends, cured = list[Mend](), set[int]()
     stops, harmless = stop_notes(evidence)
-    if wrong := _to_locate(evidence, explained, stops):
+    if wrong := to_locate(evidence, explained, stops):
         from grader.feedback.faulty_line.notes import with_lines
 
-        # A script can forge its trace, and no nonsense in one may cost anybody a grade.
-        with suppress(ArithmeticError, LookupError, ValueError, RecursionError):
+        with suppress(*FORGED):
             explained, mends, cured = yield from with_lines(evidence, explained, wrong)
     about_values = [note for _, note in explained] + _followed(evidence)
     form = slips.coarse_notes(evidence)
@@ -104,7 +105,7 @@ def explain(evidence: Evidence) -> Inquiry[tuple[list[Note], Example | None, lis
     return notes, example_of(evidence, is_unexplained), mends
 
 
-def _to_locate(evidence: Evidence, explained: Explained, stops: list[Note]) -> list[int]:
+def to_locate(evidence: Evidence, explained: Explained, stops: list[Note]) -> list[int]:
     """The values that some line computes wrongly, or that an exception kept from being given."""
     comparison, run, part = evidence.comparison, evidence.visible.run, evidence.plan.part
     if comparison.verdict not in ("wrong", "error") or comparison.obstacle or run.limit:
@@ -126,7 +127,7 @@ def _to_locate(evidence: Evidence, explained: Explained, stops: list[Note]) -> l
     return sorted(set(values) - settled)
 
 
-def _explain_values(evidence: Evidence) -> Inquiry[Explained]:
+def explain_values(evidence: Evidence) -> Inquiry[Explained]:
     comparison = evidence.comparison
     # What ended the script is reason enough for the values that it did not reach.
     is_told = comparison.obstacle or not evidence.visible.run.finished

@@ -1,6 +1,6 @@
 """What passes between the steps of grading."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -47,8 +47,8 @@ class Request(Struct, frozen=True):
     process: Process = "any"
     optional: bool = False
     """An experiment, which is not run once a submission's experiments have taken too long."""
-    apart: bool = False
-    """Run in a process that serves only such requests, which must hold no scored hidden data."""
+    locating: bool = False
+    """Part of a search for a faulty line. It begins in a `clean` process, and stays in that one."""
     program: Program | None = None
     """Run this, in a process of its own, in place of the submission."""
 
@@ -56,6 +56,17 @@ class Request(Struct, frozen=True):
 T = TypeVar("T")
 Inquiry = Generator[Request, list[Run], T]
 """A pure step that needs runs: it yields a request, is sent the runs, and returns its finding."""
+
+
+def conducted(inquiry: Inquiry[T], runs_for: Callable[[Request], list[Run]]) -> T:
+    """What an inquiry finds, when each of its requests is answered in this way."""
+    try:
+        request = next(inquiry)
+        while True:
+            request = inquiry.send(runs_for(request))
+    except StopIteration as end:
+        finding: T = end.value
+        return finding
 
 
 class Attempt(Struct, frozen=True):

@@ -4,14 +4,14 @@ Forking costs more than a typical script does, so one process serves until a ste
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 import msgspec
 from msgspec.structs import replace
 
 from grader.errors import SandboxError
-from grader.grading.records import Facts, Inquiry, Request, T
+from grader.grading.records import Facts, Inquiry, Request, T, conducted
 from grader.sandbox.backend import Backend
 from grader.sandbox.records import Input, Program, Run
 from grader.sandbox.session import Session
@@ -29,25 +29,15 @@ def run_all(backend: Backend, program: Program, inputs: Sequence[Input]) -> list
         return [session.first, *rest]
 
 
-def conducted(inquiry: Inquiry[T], runs_for: Callable[[Request], list[Run]]) -> T:
-    """What an inquiry finds, when each of its requests is answered in this way."""
-    try:
-        request = next(inquiry)
-        while True:
-            request = inquiry.send(runs_for(request))
-    except StopIteration as end:
-        finding: T = end.value
-        return finding
-
-
 class Schedule:
     """The runs of one program."""
 
     def __init__(self, backend: Backend, program: Program) -> None:
         self._backend, self._program, self._written = backend, program, program
         self._session: Session | None = None
-        self._apart: Session | None = None
-        self._clean = True
+        self._first: tuple[Input, Run] | None = None
+        """The run with which this process began, if that was the visible one."""
+        self._clean, self._searched = True, False
         self._rank = 0
         self._done: dict[tuple[int, str], tuple[Input, Run]] = {}
         self._experiments_left = MOST_EXPERIMENTS
@@ -58,7 +48,6 @@ class Schedule:
 
     def __exit__(self, *_: object) -> None:
         self._end()
-        self._end_apart()
 
     def begin(self, visible: Input) -> tuple[Facts, Run]:
         """The run on the visible data, in a new process. It alone draws the script's figures."""
@@ -66,6 +55,7 @@ class Schedule:
         self._session = session = self._backend.session(
             self._program, replace(visible, figures=True)
         )
+        self._first = visible, session.first
         return msgspec.convert(session.facts or {}, Facts), session.first
 
     def adapt(self, without: Sequence[int] = (), *, by_statement: bool = False) -> None:
@@ -93,8 +83,8 @@ class Schedule:
         inputs = [replace(c.input, swap=c.input.swap | request.swap) for c in request.cases]
         if request.program:
             return run_all(self._backend, request.program, inputs)
-        if request.apart:
-            return [_silenced(self._run_apart(given, request), given) for given in inputs]
+        if request.locating:
+            return [_silenced(self._run_locating(given, request), given) for given in inputs]
         runs = []
         for case, given in zip(request.cases, inputs, strict=True):
             # A homework's parts ask for the same runs. Keeping the input keeps its id unique.
@@ -111,40 +101,48 @@ class Schedule:
         return runs
 
     def _run(self, given: Input, request: Request) -> Run:
-        # What is lent for one part holds the answers to those before it.
-        rank = given.swap["loan"]["rank"] if "loan" in given.swap else 0
+        rank = _rank_of(given)
         is_tainted = rank < self._rank or (request.process == "clean" and not self._clean)
-        if request.process == "own" or is_tainted:
+        if request.process == "own" or is_tainted or (self._searched and not self._is_unharmed()):
             self._end()
-        self._clean, self._rank = request.process == "clean", rank
-        if self._session:
-            (run,) = self._session.run([given])
-        else:
-            self._session = self._backend.session(self._program, given)
-            run = self._session.first
-        return _silenced(run, given)
+        self._clean, self._searched, self._rank = request.process == "clean", False, rank
+        return _silenced(self._next(given), given)
 
-    def _run_apart(self, given: Input, request: Request) -> Run:
+    def _is_unharmed(self) -> bool:
+        """Whether a process that has run edited code still gives what it gave at first."""
+        if not self._first:
+            return False
+        visible, first = self._first
+        again = self._next(visible)
+        return again == replace(first, stderr=again.stderr, figures=(), seconds=again.seconds)
+
+    def _run_locating(self, given: Input, request: Request) -> Run:
         """No score rests on such a run, so one that is lost must not leave the work ungraded."""
-        try:
-            if self._apart and request.process != "own":
-                return self._apart.run([given])[0]
+        goes_on = self._searched and request.process == "any"
+        if not (goes_on or (self._clean and not self._rank)):
             self._end()
-            self._end_apart()
-            self._apart = self._backend.session(self._program, given)
+        self._clean, self._searched, self._rank = False, True, _rank_of(given)
+        try:
+            return self._next(given)
         except SandboxError:
             return Run(status=1)
-        return self._apart.first
 
-    def _end_apart(self) -> None:
-        if self._apart:
-            self._apart.close()
-        self._apart = None
+    def _next(self, given: Input) -> Run:
+        if self._session:
+            return self._session.run([given])[0]
+        self._session = self._backend.session(self._program, given)
+        return self._session.first
 
     def _end(self) -> None:
         if self._session:
             self._session.close()
-        self._session, self._clean, self._rank = None, True, 0
+        self._session = self._first = None
+        self._clean, self._searched, self._rank = True, False, 0
+
+
+def _rank_of(given: Input) -> int:
+    """What is lent for one part holds the answers to those before it."""
+    return given.swap["loan"]["rank"] if "loan" in given.swap else 0
 
 
 def _silenced(run: Run, given: Input) -> Run:

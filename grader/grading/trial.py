@@ -30,9 +30,8 @@ def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
     def ask(request: Request) -> Inquiry[list[Attempt]]:
         return attempts_on(plan, visible, request)
 
-    # Running the example before any hidden data saves it a process of its own.
-    is_wrong = visible.run.finished and not all(visible.right)
-    example = (yield from ask(Request(examples, process="clean"))) if is_wrong else []
+    example = yield from example_at_once(plan, visible)
+    is_wrong = bool(example)
     hidden = yield from ask(Request(cases))
     process: Process = "any"
     if faults := _faults(visible, hidden):
@@ -64,6 +63,13 @@ def hold_trial(plan: Plan, facts: Facts, visible: Attempt) -> Inquiry[Trial]:
     elif reading:
         example = []
     return Trial(facts, (visible, *hidden), next(iter(example), None), reading)
+
+
+def example_at_once(plan: Plan, visible: Attempt) -> Inquiry[list[Attempt]]:
+    """A script that is seen to be wrong runs it before any hidden data, which saves a process."""
+    if not (plan.example and visible.run.finished) or all(visible.right):
+        return []
+    return (yield from attempts_on(plan, visible, Request((plan.example,), process="clean")))
 
 
 def may_earn(visible: Attempt) -> bool:

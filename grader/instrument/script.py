@@ -5,7 +5,8 @@ replacement, so one compilation serves every data set and every way of reading t
 """
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from types import CodeType
 from typing import Any
@@ -100,7 +101,7 @@ class Script:
             self.statements.wrap()
         self._hooked: set[Place] = set()
         self._hook([place for site in self._sites for place in site.places])
-        self._hook([place for place, _ in self._checks] + [place for *_, place in self._uses])
+        self._hook([place for place, _ in self._checks])
         self._compile()
 
     @property
@@ -114,7 +115,8 @@ class Script:
 
     def module_code(self, path: str, filename: str) -> CodeType:
         module = self._trees.get(path) or self._modules[path]
-        code: CodeType = compile(module, filename, "exec", dont_inherit=True)
+        with self._watching_uses():
+            code: CodeType = compile(module, filename, "exec", dont_inherit=True)
         return code
 
     def begin(self, swap: dict[str, Any]) -> dict[str, Any]:
@@ -171,20 +173,38 @@ class Script:
         for place in places:
             if place not in self._hooked:
                 self._hooked.add(place)
-                node = place.get()
-                name, key = ast.Name(HOOK, ast.Load()), ast.Constant(place.key)
-                call = ast.Call(name, [key, node], [])
-                # An f-string's own text can give way only to a field.
-                whole = ast.FormattedValue(call, -1) if place.quoted else call
-                for new in (name, key, call, whole):
-                    ast.copy_location(new, node)
-                place.set(whole)
+                _put_hook(place)
+
+    @contextmanager
+    def _watching_uses(self) -> Iterator[None]:
+        """These hooks do not stay in the trees, where they would hide which function is called."""
+        places = dict.fromkeys(place for *_, place in self._uses if place not in self._hooked)
+        before = [(place, _put_hook(place)) for place in places]
+        try:
+            yield
+        finally:
+            for place, node in reversed(before):
+                place.set(node)
 
     def _compile(self) -> None:
-        if self._compiles and self.has_cells:
-            self.cells = [_compile_cell(tree, self._filename) for tree in self._cells]
-        elif self._compiles:
-            self.code = compile(self._main[0], self._filename, "exec", dont_inherit=True)
+        with self._watching_uses():
+            if self._compiles and self.has_cells:
+                self.cells = [_compile_cell(tree, self._filename) for tree in self._cells]
+            elif self._compiles:
+                self.code = compile(self._main[0], self._filename, "exec", dont_inherit=True)
+
+
+def _put_hook(place: Place) -> ast.expr:
+    """Returns the expression that is now inside it."""
+    node: ast.expr = place.get()
+    name, key = ast.Name(HOOK, ast.Load()), ast.Constant(place.key)
+    call = ast.Call(name, [key, node], [])
+    # An f-string's own text can give way only to a field.
+    whole = ast.FormattedValue(call, -1) if place.quoted else call
+    for new in (name, key, call, whole):
+        ast.copy_location(new, node)
+    place.set(whole)
+    return node
 
 
 def _parse_cell(line: int, code: str, filename: str) -> ast.Module | Exception:

@@ -12,6 +12,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
@@ -57,6 +58,7 @@ class Host:
         self._offline = False
         self._asked: dict[str, Any] = {}
         self._workbench: Workbench | None = None
+        self._searching = ExitStack()
         self._has_stdin = False
         patches = pools.PATCHES | desktop.PATCHES | retired.PATCHES | self._figures.patches
         AfterImport(patches | {"socket": self._watch_network}, folder)
@@ -104,6 +106,8 @@ class Host:
             if is_bare and _is_bare_search(swap, surroundings):
                 names = script.begin(swap)
                 continue
+            if self._workbench and "locate" not in swap:
+                self._end_search(can_go_on="trees_only" not in probe)
             self._state.restore()
             self._own_modules.forget()
             names = script.begin(swap)
@@ -196,10 +200,18 @@ class Host:
         elif statements := script.statements:
             setting = PartSetting(statements, swap, self._loan(statements, swap))
         if not self._workbench:
-            steady_numpy()
+            steady_numpy(self._searching)
             is_alone = not (self._has_stdin or len(self._files) > 1)
             self._workbench = Workbench(script, self.path, self._afresh, keeps_to_itself=is_alone)
+            self._searching.callback(self._workbench.close)
         return self._workbench.carry_out(order, setting)
+
+    def _end_search(self, *, can_go_on: bool) -> None:
+        if not can_go_on:
+            self._stop({})
+        self._searching.close()
+        self._workbench = None
+        self._displays.end()
 
     def _loan(self, statements: Statements, swap: dict[str, Any]) -> Loan | None:
         if "loan" not in swap:

@@ -58,6 +58,9 @@ class Reruns:
         if aim != self._aim and not order.get("confirms"):
             self._starts, self._aim = {}, aim
 
+    def forget(self) -> None:
+        self._starts.clear()
+
     def whole(
         self,
         codes: Codes,

@@ -8,7 +8,7 @@ import gc
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from functools import cached_property, partial
 from itertools import count, islice, tee
 from types import CodeType
@@ -61,6 +61,10 @@ class Workbench:
         self._order: dict[str, Any] = {}
         self._overflows = False
         """Whether the script does so unchanged, so that a cure may come after an overflow."""
+
+    def close(self) -> None:
+        """Let go of the script's values. No collection would, since the workbench is frozen."""
+        self._reruns.forget()
 
     def carry_out(self, order: dict[str, Any], setting: Setting) -> dict[str, Any]:
         self._order = order
@@ -225,9 +229,12 @@ class Workbench:
             return error
 
 
-def steady_numpy() -> None:
-    """Make every run end, and give the same each time. This lasts as long as the process."""
-    vars(numpy).update(empty=numpy.zeros, empty_like=numpy.zeros_like)
+def steady_numpy(undoing: ExitStack) -> None:
+    """Make every run end, and give the same each time."""
+
+    def patch(module: Any, **functions: Any) -> None:
+        undoing.callback(vars(module).update, {name: vars(module)[name] for name in functions})
+        vars(module).update(functions)
 
     def checking(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         """Given a number that is not finite, some of LAPACK's iterations never end."""
@@ -236,8 +243,9 @@ def steady_numpy() -> None:
         return original(*args, **kwargs)
 
     routines = sys.modules["numpy.linalg._umath_linalg"]
-    for name in [name for name in vars(routines) if name.startswith(("lstsq", "svd", "eig"))]:
-        setattr(routines, name, partial(checking, getattr(routines, name)))
+    iterative = [name for name in vars(routines) if name.startswith(("lstsq", "svd", "eig"))]
+    patch(routines, **{name: partial(checking, vars(routines)[name]) for name in iterative})
+    patch(numpy, empty=numpy.zeros, empty_like=numpy.zeros_like)
 
 
 def _bounded(_: int, value: Any) -> Any:

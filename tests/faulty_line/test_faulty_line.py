@@ -462,32 +462,32 @@ def test_locating_has_no_scored_data_keeps_its_budget_and_spares_right_scripts(
 ):
     from grader.feedback.faulty_line import orders
 
-    seen, real = [], Schedule._run_apart
+    seen, real = [], Schedule._run_locating
 
     def noting(schedule, given, request):
         seen.append((request, run := real(schedule, given, request)))
         return run
 
-    monkeypatch.setattr(Schedule, "_run_apart", noting)
+    monkeypatch.setattr(Schedule, "_run_locating", noting)
     monkeypatch.setattr(orders, "MOST_RUNS", 200)
     assert grade(fit_a_line.solution).verdict == "passed" and not seen
     assert grade(fit_a_line.starter + "y ^ 2").diagnoses == ("caret-for-power",) and not seen
     grade(fit_a_line.starter + "a = np.cos(y).prod()\nb = np.tan(a)\nprint('R^2:', np.sinh(a / b))")
     plan = warm.prepare(fit_a_line)
-    assert seen[0][0].process == "own"
+    assert seen[0][0].process == "clean"
     assert all(case in (plan.example, plan.cases[0]) for asked, _ in seen for case in asked.cases)
     assert 100 < sum(run.findings.get("runs", 0) for _, run in seen) <= 200 + len(seen)
 
 
 def test_work_inside_a_library_is_charged_to_the_budget(grade, fit_a_line, monkeypatch):
-    runs, real = [], Schedule._run_apart
+    runs, real = [], Schedule._run_locating
 
     def noting(schedule, given, request):
         run = real(schedule, given, request)
         runs[-1] += run.findings.get("runs", 0)
         return run
 
-    monkeypatch.setattr(Schedule, "_run_apart", noting)
+    monkeypatch.setattr(Schedule, "_run_locating", noting)
     monkeypatch.setattr("grader.feedback.faulty_line.orders.MOST_STEPS", 60_000)
     lost = "a = np.cos(y).prod()\nb = np.tan(a)\nprint('R^2:', np.sinh(a / b))"
     for work in ("", "import copy\ncopy.deepcopy([[0.5]] + [0.5] * 5000)\n"):

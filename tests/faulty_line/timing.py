@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import grader
-from grader.feedback import explain
+from grader.feedback import explain, foresight
 from tests.benchmarks.bench import duration, medians
 from tests.faulty_line.fitting import MARK
 
@@ -21,14 +21,15 @@ from tests.faulty_line.fitting import MARK
 def added(warm, path):
     submission = grader.Submission(path.stem, MARK.sub("", path.read_text()).encode())
     grade = partial(warm.grade, grader.load(path.parent.name), submission)
-    times = medians(
-        {"with": grade, "without": patch.object(explain, "_to_locate", nothing)(grade)}, 3
-    )
+    without = patch.object(explain, "to_locate", lambda *_: [])(grade)
+    without = patch.object(foresight, "located_ahead", nothing)(without)
+    times = medians({"with": grade, "without": without}, 3)
     return times["with"] - times["without"]
 
 
-def nothing(*_):
-    return []
+def nothing(_):
+    yield from ()
+    return {}
 
 
 if __name__ == "__main__":

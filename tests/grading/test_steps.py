@@ -201,11 +201,13 @@ def test_a_process_that_was_lent_values_serves_no_earlier_part(plan):
     assert list(map(len, backend.processes)) == [3, 1, 1]
 
 
-@pytest.mark.parametrize("apart", [False, True])
-def test_a_run_that_was_lent_values_shows_nothing(plan, apart):
+@pytest.mark.parametrize("locating", [False, True])
+def test_a_run_that_was_lent_values_shows_nothing(plan, locating):
     backend = Recording()
     backend.first = Run(stdout="0.9", crash=Crash("ValueError", "0.9"))
-    requests = [Request(plan.cases[:1], swap, apart=apart) for swap in ({}, {"loan": {"rank": 1}})]
+    requests = [
+        Request(plan.cases[:1], swap, locating=locating) for swap in ({}, {"loan": {"rank": 1}})
+    ]
     with Schedule(backend, Program(b"")) as schedule:
         assert ask(schedule, *requests) == [[backend.first], [Run()]]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from grader.feedback.evidence import Evidence, Indices
+from grader.feedback.evidence import Evidence, Question
 from grader.feedback.faulty_line.blame import Blame, blamed, rivals
 from grader.feedback.faulty_line.findings import Findings, Repair
 from grader.feedback.faulty_line.flow import Flow
@@ -34,15 +34,15 @@ class Located(NamedTuple):
         return [index for at, index in enumerate(self.goal.values) if at in right - self.goal.right]
 
 
-def locate(evidence: Evidence, wrong: Indices, named: Indices) -> Inquiry[list[Located]]:
+def locate(evidence: Evidence, question: Question) -> Inquiry[list[Located]]:
     """A search for the first wrong value, and for each that the faults so far do not explain."""
     plan, setting = evidence.plan, setting_of(evidence)
+    wrong, is_named = list(question.wrong), question.is_named
     traced = (yield from traces(plan, setting)) if shown_cases(plan) else []
     if not (traced and (goal := goal_of(evidence, wrong, traced))):
         return []
     quantities = yield from evidence.quantities()
     flow = Flow(traced, quantities, _trust(evidence))
-    is_named = set(wrong).issubset(named)
     bench = Bench(plan, setting, traced, quantities, is_named=is_named)
     located: list[Located] = []
     while goal and len(located) < MOST_FAULTS:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.feedback.evidence import Evidence, Explained, Indices
+from grader.feedback.evidence import Evidence, Explained, Indices, Question
 from grader.feedback.faulty_line.blame import Blame
 from grader.feedback.faulty_line.locating import Located, locate
 from grader.feedback.faulty_line.wording import (
@@ -51,8 +51,10 @@ class Lined(NamedTuple):
 def with_lines(evidence: Evidence, explained: Explained, wrong: Indices) -> Inquiry[Lined]:
     """The notes with a faulty line come first, in the order of their values."""
     leading, mends, cured = Explained(), list[Mend](), set[int]()
-    by_formula = [at for own, note in explained if _is_by_formula(note) for at in own]
-    for located in (yield from locate(evidence, wrong, by_formula)):
+    question = question_of(evidence, explained, wrong)
+    # A search that was made before the mistake had a name was only more thorough.
+    found = evidence.located.get(question, evidence.located.get(question._replace(is_named=False)))
+    for located in (yield from locate(evidence, question)) if found is None else found:
         blame = located.blame
         if not (blame and 0 < blame.line <= len(evidence.lines)):
             explained = explained if leading else _with_holds(evidence, located, explained)
@@ -77,6 +79,11 @@ def with_lines(evidence: Evidence, explained: Explained, wrong: Indices) -> Inqu
             code = clipped(printable(blame.repair.edit.code, keep=""), 500)
             mends.append(Mend(blame.line, code))
     return Lined(leading + explained, mends, cured)
+
+
+def question_of(evidence: Evidence, explained: Explained, wrong: Indices) -> Question:
+    by_formula = {at for own, note in explained if _is_by_formula(note) for at in own}
+    return Question(tuple(wrong), by_formula.issuperset(wrong), evidence.trial.reading)
 
 
 def _is_by_formula(note: Note) -> bool:

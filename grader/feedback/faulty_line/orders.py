@@ -67,13 +67,13 @@ def _read(run: Run, record: type[T]) -> T | None:
 
 
 def traces(plan: Plan, setting: dict[str, Any]) -> Inquiry[list[Trace]]:
-    """In a new process, which has seen no hidden data, and has yet to be told any right value."""
+    """In a process that has seen no hidden data, and has yet to be told any right value."""
     found: list[Trace] = []
     for case in shown_cases(plan):
         # The first run also makes the calls that a library needs only once.
         swap = ordered(setting, in_full=False, steps_each=STEPS_TO_TRACE, counts_calls=bool(found))
-        process: Process = "any" if found else "own"
-        runs = yield Request((case,), swap, process, apart=True)
+        process: Process = "any" if found else "clean"
+        runs = yield Request((case,), swap, process, locating=True)
         if not (runs and (trace := trace_in(runs[0]))):
             return []
         found.append(trace)
@@ -149,7 +149,7 @@ class Bench:
             swap = ordered(
                 self._setting, **order, runs=runs, steps=steps / self._pace, first_only=first_only
             )
-            (run,) = yield Request((self._cases[case],), swap, apart=True)
+            (run,) = yield Request((self._cases[case],), swap, locating=True)
             if not (tried := _read(run, Tried)):
                 self._runs_left = 0  # It hung inside a library, or ended its own process.
                 break

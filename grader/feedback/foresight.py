@@ -1,0 +1,51 @@
+"""Look for a wrong script's faulty line before its process is given any hidden data.
+
+Afterwards the search would need a new process, which costs about as much as the search does. So
+the script is first judged on the visible data alone, to foresee what will be asked. If the whole
+grading then asks something else, what was found here is not used.
+"""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from grader.feedback.evidence import Evidence, Question
+from grader.feedback.explain import FORGED, explain_values, to_locate
+from grader.feedback.faulty_line.goal import shown_cases
+from grader.feedback.faulty_line.locating import Located, locate
+from grader.feedback.faulty_line.notes import question_of
+from grader.feedback.stops import stop_notes
+from grader.grading.attempts import is_frozen, should_change
+from grader.grading.compare import compare
+from grader.grading.records import Attempt, Comparison, Inquiry, Outcome, conducted
+from grader.grading.trial import example_at_once, may_earn
+
+
+def located_ahead(evidence: Evidence) -> Inquiry[dict[Question, list[Located]]]:
+    """Of a whole exercise's trial that has only the visible run, and no comparison yet."""
+    plan, trial, visible = evidence.plan, evidence.trial, evidence.visible
+    # One that can earn nothing is given no hidden data, so its process stays fit for the search.
+    if not (shown_cases(plan) and plan.cases[1:] and may_earn(visible)) or trial.facts.retyped:
+        return {}
+    shown = [visible, *(yield from example_at_once(plan, visible))]
+    if any(is_frozen(shown, at) and should_change(shown, at) for at in range(len(visible.found))):
+        return {}  # It may be typed in, and then it has no faulty line.
+    alone = replace(plan, cases=plan.cases[:1])
+    comparison = conducted(compare(alone, trial, evidence.own_fit), lambda _: [])
+    foreseen = replace(evidence, plan=alone, comparison=comparison)
+    explained = conducted(explain_values(foreseen), lambda _: [])
+    foreseen = replace(foreseen, comparison=_with_example(comparison, shown[-1]))
+    if wrong := to_locate(foreseen, explained, stop_notes(foreseen)[0]):
+        question = question_of(foreseen, explained, wrong)
+        with suppress(*FORGED):
+            return {question: (yield from locate(foreseen, question))}
+    return {}
+
+
+def _with_example(comparison: Comparison, example: Attempt) -> Comparison:
+    """A value that is wrong on the example is likely to be so on hidden data."""
+    outcomes = (
+        Outcome("hidden") if outcome.status == "right" and not is_right else outcome
+        for outcome, is_right in zip(comparison.outcomes, example.right, strict=True)
+    )
+    return replace(comparison, outcomes=tuple(outcomes))
