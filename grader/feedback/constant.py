@@ -41,18 +41,22 @@ def explain(evidence: Evidence, values: Indices) -> Inquiry[Explained]:
     return explained
 
 
-def _typed_wrongly(evidence: Evidence, values: Indices) -> Inquiry[dict[int, int]]:
-    """The line of each that is typed. A whole number may be only the 1 of `1 - rss / tss`."""
+def typed_alike(evidence: Evidence, values: Indices) -> list[int]:
+    """The literals that equal these values. A whole one may be only the 1 of `1 - rss / tss`."""
     printed = {abs(n) for index in values for n in numbers(evidence.visible.found[index].items)}
     literals = enumerate(evidence.trial.facts.literals)
     # A number that the starter gives is no typed-in answer, even if a wrong formula ends at it.
-    given = {line.strip() for line in evidence.plan.exercise.starter.split("\n")}
-    among = [
+    starter = evidence.plan.exercise.starter
+    return [
         at
         for at, (number, line) in literals
-        if abs(number) in printed and number % 1 and evidence.code(line).strip() not in given
+        if abs(number) in printed and number % 1 and not evidence.is_copied(line, starter)
     ]
-    if not among:
+
+
+def _typed_wrongly(evidence: Evidence, values: Indices) -> Inquiry[dict[int, int]]:
+    """The line of each that is typed."""
+    if not (among := typed_alike(evidence, values)):
         return {}
     from grader.grading.hardcoding import typed_in
     from grader.grading.influence import influences

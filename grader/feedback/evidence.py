@@ -80,6 +80,10 @@ class Evidence(Struct, frozen=True):
     def code(self, line: int) -> str:
         return clipped("".join(self.lines[line - 1 : line]).strip(), 200) if line > 0 else ""
 
+    def is_copied(self, line: int, original: str) -> bool:
+        """Whether a line stands in another script too, whatever its spaces and its comment."""
+        return _bare(self.code(line)) in _bare_lines(original)
+
     def name(self, mistake: Wording, values: Indices, line: int = 0) -> tuple[Indices, Note]:
         """A mistake's note, about the first of these values that shows it."""
         first = self.visible
@@ -106,3 +110,12 @@ class Evidence(Struct, frozen=True):
 @lru_cache(maxsize=16)
 def _lines_of(source: bytes) -> list[str]:
     return text_of(source).split("\n")
+
+
+@lru_cache(maxsize=16)
+def _bare_lines(code: str) -> set[str]:
+    return set(map(_bare, code.split("\n")))
+
+
+def _bare(line: str) -> str:
+    return line.partition("#")[0].replace(" ", "")

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from grader.feedback.constant import typed_alike
 from grader.feedback.evidence import Evidence, Question
 from grader.feedback.explain import FORGED, explain_values, to_locate
 from grader.feedback.faulty_line.goal import shown_cases
@@ -28,12 +29,16 @@ def located_ahead(evidence: Evidence) -> Inquiry[dict[Question, list[Located]]]:
     if not (shown_cases(plan) and plan.cases[1:] and may_earn(visible)) or trial.facts.retyped:
         return {}
     shown = [visible, *(yield from example_at_once(plan, visible))]
-    if any(is_frozen(shown, at) and should_change(shown, at) for at in range(len(visible.found))):
+    values = range(len(visible.found))
+    stuck = [at for at in values if is_frozen(shown, at) and should_change(shown, at)]
+    if any(visible.right[at] for at in stuck) or typed_alike(evidence, stuck):
         return {}  # It may be typed in, and then it has no faulty line.
     alone = replace(plan, cases=plan.cases[:1])
     comparison = conducted(compare(alone, trial, evidence.own_fit), lambda _: [])
     foreseen = replace(evidence, plan=alone, comparison=comparison)
     explained = conducted(explain_values(foreseen), lambda _: [])
+    # One data set does not show that a value is constant, and so fits no mistaken formula.
+    explained = [(own, note) for own, note in explained if not set(own).issubset(stuck)]
     foreseen = replace(foreseen, comparison=_with_example(comparison, shown[-1]))
     if wrong := to_locate(foreseen, explained, stop_notes(foreseen)[0]):
         question = question_of(foreseen, explained, wrong)

@@ -212,6 +212,7 @@ class Host:
         self._searching.close()
         self._workbench = None
         self._displays.end()
+        gc.freeze()  # Each run ends with a collection, which would go through all of the edits.
 
     def _loan(self, statements: Statements, swap: dict[str, Any]) -> Loan | None:
         if "loan" not in swap:

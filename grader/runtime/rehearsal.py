@@ -36,17 +36,19 @@ for i in range(len(x)):
     if y[i] > 0:
         terms.append(x[i] + y[i])
 print("terms:", np.round(terms, 4), f"{np.array(terms)} {sum(terms):.4f}")
+gap = mean(y) - np.median(x)
+print(round(gap, 4))
 """
 
 
 def rehearse_locating() -> None:
     """A search for a faulty line, which uses much more of the grader than a plain run does."""
-    near = {"numbers": [17.0], "absolute": 0, "relative": 0, "places": ()}
+    near = {"numbers": [11 / 3], "absolute": 1e-4, "relative": 0, "places": ()}
     wanted = near | {"line": None, "too_early": {}}
     trace = {"in_full": False, "steps_each": 1000, "results": [], "counts_calls": True}
     edits = [
-        {"statement": at, "cost": cost, "start": 0, "stop": 8}
-        for at in (2, 5, 8, 9, 15)
+        {"statement": at, "cost": cost, "start": 0, "stop": 6}
+        for at in (2, 5, 8, 9, 14, 16)
         for cost in (0, 1, 2)
     ]
     cures = [{"point": 6, "turn": -1, "quantities": (0,) * 10}]

@@ -1,7 +1,6 @@
 """From a wrong script to the statements at which it goes wrong."""
 
-from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from grader.feedback.evidence import Evidence, Question
@@ -42,7 +41,7 @@ def locate(evidence: Evidence, question: Question) -> Inquiry[list[Located]]:
     if not (traced and (goal := goal_of(evidence, wrong, traced))):
         return []
     quantities = yield from evidence.quantities()
-    flow = Flow(traced, quantities, _trust(evidence))
+    flow = Flow(traced, quantities, cache(partial(_trust, evidence)))
     bench = Bench(plan, setting, traced, quantities, is_named=is_named)
     located: list[Located] = []
     while goal and len(located) < MOST_FAULTS:
@@ -58,25 +57,11 @@ def locate(evidence: Evidence, question: Question) -> Inquiry[list[Located]]:
     return located
 
 
-def _trust(evidence: Evidence) -> Callable[[int], float]:
+def _trust(evidence: Evidence, line: int) -> float:
     """A line that the student was given, or that the solution has too, is seldom the faulty one."""
     exercise = evidence.plan.exercise
-    given, solved = (
-        {*map(_bare, text.split("\n"))} for text in (exercise.starter, exercise.solution)
-    )
-
-    @cache
-    def trust(line: int) -> float:
-        code = _bare(evidence.code(line))
-        # A starter may hold a fault on purpose, and only a solution can tell.
-        return (
-            (4 if code in solved else 0 if solved - {""} else 2)
-            if code in given
-            else code in solved
-        )
-
-    return trust
-
-
-def _bare(line: str) -> str:
-    return line.partition("#")[0].replace(" ", "")
+    is_solved = evidence.is_copied(line, exercise.solution)
+    if not evidence.is_copied(line, exercise.starter):
+        return is_solved
+    # A starter may hold a fault on purpose, and only a solution can tell.
+    return 4 if is_solved else 0 if exercise.solution.strip() else 2
