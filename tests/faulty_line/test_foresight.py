@@ -34,9 +34,19 @@ def test_a_wrong_script_needs_one_process_which_searches_first(processes, grade)
     assert "search" in kinds and "search" not in kinds[kinds.index("hidden") :]
 
 
-def test_a_search_that_was_not_foreseen_has_a_process_of_its_own(processes, grade):
+def test_so_does_one_whose_wrong_value_is_constant(processes, grade):
     result = grade(DATA + SUMS.replace("sxy = x", "sxy += x").replace("- b1 * sx", "- sy"))
-    assert (result.diagnoses, result.notes[0].line) == (("constant-value",), 12)
+    assert (result.diagnoses, result.notes[0].line, len(processes)) == (("constant-value",), 12, 1)
+
+
+def test_a_typed_in_answer_is_not_searched(processes, grade):
+    assert grade(DATA + "print('beta0=1.25, beta1=1.75')").diagnoses[0] == "hardcoded"
+    assert not any("search" in kinds for kinds in processes)
+
+
+def test_a_search_that_was_not_foreseen_has_a_process_of_its_own(processes, grade):
+    right_by_luck = SUMS.replace("sxy = x", "sxy += x").replace("y.mean()", "y[1]")
+    assert grade(DATA + right_by_luck).notes[0].line == 13
     assert any("search" in kinds for kinds in processes)
     assert not any({"search", "hidden"} <= set(kinds) for kinds in processes)
 
