@@ -1,5 +1,6 @@
 """Put a submission's notes together, with the one that matters most first."""
 
+import builtins
 from collections.abc import Callable, Generator
 from contextlib import suppress
 
@@ -29,6 +30,7 @@ from grader.feedback.rules import rule_notes
 from grader.feedback.stops import stop_notes
 from grader.grading.records import Inquiry
 from grader.result import Example, Mend, Note
+from grader.sandbox.records import Crash
 
 Explanation = Callable[[Evidence, Indices], Explained | Inquiry[Explained]]
 
@@ -61,14 +63,10 @@ IDS = (
 )
 """The diagnoses of a `wrong` result that need no reference."""
 NOT_COMPUTED = ("hardcoded", "many-guesses", "changed-data")
-FROM_EARLIER = (
-    *("IndexError", "KeyError", "ValueError", "TypeError", "ZeroDivisionError", "OverflowError"),
-    *("LinAlgError", "UFuncTypeError", "AttributeError", "StatisticsError", "AxisError"),
-    *("AssertionError", "InvalidIndexError", "IndexingError", "StopIteration", "RuntimeError"),
-)
-"""The exceptions that an earlier line's wrong value can cause."""
+OF_NO_VALUE = (SyntaxError, NameError, ImportError, OSError, EOFError, NotImplementedError)
+"""Exceptions that no earlier line's wrong value causes. Any other is followed back."""
 ON_THEIR_LINE = ("caret-for-power", "missing-brackets")
-"""Those of them whose diagnosis leaves no doubt that the line which raised is the faulty one."""
+"""The crashes whose diagnosis leaves no doubt that the line which raised is the faulty one."""
 FORGED = (ArithmeticError, LookupError, ValueError, RecursionError)
 """A script can forge its trace, and no nonsense in one may cost anybody a grade."""
 
@@ -115,9 +113,7 @@ def to_locate(evidence: Evidence, explained: Explained, stops: list[Note]) -> li
     values = comparison.having("wrong", "hidden")
     crashes = [crash for crash in (run.crash, *run.failed_cells) if crash]
     is_told = bool(stops) and all(stop.id in ON_THEIR_LINE for stop in stops)
-    # A name that a library lacks is missing whatever the script has computed.
-    of_values = (crash for crash in crashes if not crash.message.startswith("module '"))
-    if not is_told and any(crash.type in FROM_EARLIER for crash in of_values):
+    if not is_told and any(map(_may_come_from_a_value, crashes)):
         every = range(len(evidence.plan.answer.values))
         values += comparison.having("missing") if comparison.outcomes else every
     else:  # Something that is no number may stand where a value's label is printed.
@@ -125,6 +121,14 @@ def to_locate(evidence: Evidence, explained: Explained, stops: list[Note]) -> li
         values += [index for index in comparison.having("missing") if labels[index] in run.stdout]
     settled = {index for own, note in explained if note.id in NOT_COMPUTED for index in own}
     return sorted(set(values) - settled)
+
+
+def _may_come_from_a_value(crash: Crash) -> bool:
+    kind = vars(builtins).get(crash.type)
+    if isinstance(kind, type) and issubclass(kind, OF_NO_VALUE):
+        return False
+    # A name that a module lacks is missing whatever the script has computed.
+    return crash.type != "MissingFunction" and not crash.message.startswith("module '")
 
 
 def explain_values(evidence: Evidence) -> Inquiry[Explained]:

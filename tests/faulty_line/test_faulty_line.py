@@ -389,6 +389,14 @@ def test_a_crash_points_to_the_earlier_line_as_well(grade, fit_a_line):
     ]
 
 
+@pytest.mark.parametrize(
+    "check", ["assert off < 1e-6", "if off > 1e-6: raise Exception", "if off > 1e-6: raise Unfit()"]
+)
+def test_so_does_an_exception_that_the_script_raises_itself(grade, check):
+    checked = f"off = abs(x @ (y - b0 - b1 * x))\nclass Unfit(Exception): pass\n{check}\nr2 = "
+    assert [note.line for note in grade(DATA + SUMS.replace("r2 = ", checked)).notes] == [15, 10]
+
+
 def test_a_notebook_is_told_the_cell(warm, fit_a_line):
     cells = [
         DATA,
