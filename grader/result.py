@@ -64,6 +64,9 @@ class Note(Struct, frozen=True):
     """The steps that are right."""
 
 
+WAITING = Note("", "A written answer waits for an instructor to mark it.")
+
+
 class Example(Struct, frozen=True):
     """An unscored data set on which the script fails."""
 

@@ -15,7 +15,7 @@ from grader.feedback.phrases import listed
 from grader.feedback.shapes import about_shape
 from grader.grading.mistaken import explains
 from grader.grading.records import Examined, Trial
-from grader.result import Note
+from grader.result import WAITING, Note
 from grader.submission import Submission
 from grader.text import text_of
 from grader.values.held import Version
@@ -135,7 +135,7 @@ def about_written(text: str, under_heading: bool) -> Note:
         step = "Write it under this question's heading. An instructor will mark it."
         return Note("", "No written answer was found.", step)
     if under_heading:
-        return Note("", "A written answer waits for an instructor to mark it.")
+        return WAITING
     return Note("", "No answer is under this question's heading, so here is all of the text.")
 
 

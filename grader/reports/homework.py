@@ -1,7 +1,7 @@
 """How a homework stands while its written parts wait, and what its reports call each part."""
 
 from grader.reports import wording
-from grader.result import Note, PartResult, Result, Verdict, of_parts
+from grader.result import WAITING, Note, PartResult, Result, Verdict, of_parts
 
 
 def is_unmarked(part: PartResult) -> bool:
@@ -113,6 +113,11 @@ def score(result: Result) -> str:
 def shown_notes(part: PartResult) -> tuple[Note, ...]:
     """A written part's notes are about its wait for a marker, and end with it."""
     return () if part.kind == "written" and part.score is not None else part.notes
+
+
+def notes_for_marker(part: PartResult) -> list[Note]:
+    """Whoever has the answer open needs no telling that it waits for them."""
+    return [note for note in part.notes if note != WAITING]
 
 
 def general_notes(result: Result) -> tuple[Note, ...]:

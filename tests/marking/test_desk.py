@@ -48,6 +48,11 @@ def test_one_decision_settles_like_answers_and_lateness_still_costs(grace):
     assert grace.scores() == {"ada": 9, "bob": 3, "cyd": 2, "fay": 0}
 
 
+def test_a_marker_is_not_told_that_the_answer_waits_for_them(grace):
+    seen = grace.sees("ada")
+    assert "A typical height" in seen and "waits for an instructor" not in seen
+
+
 def test_the_desk_needs_only_the_folder_and_writes_what_grade_would(folder, tmp_path, marker):
     copy = shutil.copytree(folder / "out", tmp_path / "elsewhere")
     aside = folder.rename(tmp_path / "aside")
