@@ -346,6 +346,20 @@ def test_a_constant_or_a_spoiled_variable_is_not_said_to_be_another_step(grade):
     assert holds == ["`delta`", "`A` = the design matrix A", "`ordinary`"]
 
 
+def test_a_value_that_only_needs_copying_is_not_said_to_be_wrong(grade):
+    quadratic = grader.load("quadratic-fit")
+    cramer = quadratic.starter + textwrap.dedent("""\
+        V = np.vander(x, 3, increasing=True)
+        gram, moments, c = V.T @ V, V.T @ y, []
+        for column in range(3):
+            swapped = gram  # FIX
+            swapped[:, column] = moments
+            c.append(np.linalg.det(swapped) / np.linalg.det(gram))
+        print(f"quadratic fit: {c[0]:.4f} + {c[1]:.4f}x + {c[2]:.4f}x^2")""")
+    note = grade(cramer, quadratic).notes[0]
+    assert note.line == marked(cramer) and note.message.startswith("With a small change")
+
+
 def test_a_named_mistake_does_not_give_its_number_twice(grade, fit_a_line):
     source = fit_a_line.starter + "r2 = np.corrcoef(x, y)[0, 1]\nprint('R^2:', round(r2, 4))"
     message = grade(source).notes[0].message
