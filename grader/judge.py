@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader import cache
 from grader.exercise.record import Exercise
-from grader.feedback.evidence import Evidence, Question
+from grader.feedback.evidence import Evidence, Searches
 from grader.feedback.explain import explain
 from grader.grading.cascade import examine
 from grader.grading.first_run import first_run
@@ -25,7 +25,6 @@ from grader.submission import Submission
 from grader.writeup import Judged, blank, written_up
 
 if TYPE_CHECKING:
-    from grader.feedback.faulty_line.locating import Located
     from grader.feedback.faulty_line.quantities import Quantities
 
 
@@ -50,7 +49,7 @@ class Judge:
 
     def judging(self, submission: Submission, first: Trial) -> Inquiry[Assessment]:
         """All that follows the `first` run. An exercise with no parts is its own one part."""
-        located: dict[Question, list[Located]] = {}
+        located: Searches = {}
         if self._explains and not all(first.visible.right):  # A homework has no values of its own.
             from grader.feedback.foresight import located_ahead
 
@@ -65,7 +64,7 @@ class Judge:
         return replace(assessment, result=replace(assessment.result, plot=plot))
 
     def _explained(
-        self, submission: Submission, part: Examined, located: "dict[Question, list[Located]]"
+        self, submission: Submission, part: Examined, located: Searches
     ) -> Inquiry[Judged]:
         is_right = part.comparison.verdict == "passed" and not is_stopped(part.trial)
         if is_right or not self._explains:

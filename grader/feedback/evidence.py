@@ -43,6 +43,9 @@ class Question(NamedTuple):
     reading: int
 
 
+Searches = dict[Question, list["Located"]]
+
+
 class Evidence(Struct, frozen=True):
     plan: Plan
     submission: Submission
@@ -50,7 +53,7 @@ class Evidence(Struct, frozen=True):
     comparison: Comparison
     own_fit: "Callable[[], OwnFit]"
     quantities: "Callable[[], Inquiry[Quantities]]"
-    located: "dict[Question, list[Located]]" = {}
+    located: Searches = {}
     """What has been searched for already."""
 
     @property

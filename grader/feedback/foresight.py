@@ -1,8 +1,8 @@
 """Look for a wrong script's faulty line before its process is given any hidden data.
 
-Afterwards the search would need a new process, which costs about as much as the search does. So
-the script is first judged on the visible data alone, to foresee what will be asked. If the whole
-grading then asks something else, what was found here is not used.
+Afterwards the search would need a new process, which is slow to start. So the script is first
+judged on the visible data alone, to foresee what will be asked. If the whole grading then asks
+something else, what was found here is not used.
 """
 
 from contextlib import suppress
@@ -10,11 +10,8 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from grader.feedback.constant import typed_alike
-from grader.feedback.evidence import Evidence, Question
+from grader.feedback.evidence import Evidence, Searches
 from grader.feedback.explain import FORGED, explain_values, to_locate
-from grader.feedback.faulty_line.goal import shown_cases
-from grader.feedback.faulty_line.locating import Located, locate
-from grader.feedback.faulty_line.notes import question_of
 from grader.feedback.stops import stop_notes
 from grader.grading.attempts import is_frozen, should_change
 from grader.grading.compare import compare
@@ -22,17 +19,18 @@ from grader.grading.records import Attempt, Comparison, Inquiry, Outcome, conduc
 from grader.grading.trial import example_at_once, may_earn
 
 
-def located_ahead(evidence: Evidence) -> Inquiry[dict[Question, list[Located]]]:
+def located_ahead(evidence: Evidence) -> Inquiry[Searches]:
     """Of a whole exercise's trial that has only the visible run, and no comparison yet."""
     plan, trial, visible = evidence.plan, evidence.trial, evidence.visible
     # One that can earn nothing is given no hidden data, so its process stays fit for the search.
-    if not (shown_cases(plan) and plan.cases[1:] and may_earn(visible)) or trial.facts.retyped:
+    if not (plan.cases[1:] and may_earn(visible)):
         return {}
     shown = [visible, *(yield from example_at_once(plan, visible))]
     values = range(len(visible.found))
     stuck = [at for at in values if is_frozen(shown, at) and should_change(shown, at)]
-    if any(visible.right[at] for at in stuck) or typed_alike(evidence, stuck):
-        return {}  # It may be typed in, and then it has no faulty line.
+    is_typed = any(visible.right[at] for at in stuck) or typed_alike(evidence, stuck)
+    if is_typed or trial.facts.retyped:
+        return {}  # If hidden data shows typed answers or changed data, there is no faulty line.
     alone = replace(plan, cases=plan.cases[:1])
     comparison = conducted(compare(alone, trial, evidence.own_fit), lambda _: [])
     foreseen = replace(evidence, plan=alone, comparison=comparison)
@@ -41,6 +39,9 @@ def located_ahead(evidence: Evidence) -> Inquiry[dict[Question, list[Located]]]:
     explained = [(own, note) for own, note in explained if not set(own).issubset(stuck)]
     foreseen = replace(foreseen, comparison=_with_example(comparison, shown[-1]))
     if wrong := to_locate(foreseen, explained, stop_notes(foreseen)[0]):
+        from grader.feedback.faulty_line.locating import locate
+        from grader.feedback.faulty_line.notes import question_of
+
         question = question_of(foreseen, explained, wrong)
         with suppress(*FORGED):
             return {question: (yield from locate(foreseen, question))}

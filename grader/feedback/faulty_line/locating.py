@@ -53,7 +53,7 @@ def locate(evidence: Evidence, question: Question) -> Inquiry[list[Located]]:
         last = Located(goal, findings, None if is_spent else blame, [] if blame else rivals(scene))
         located.append(last)
         wrong = [index for index in wrong if index not in last.cured]
-        goal = goal_of(evidence, wrong, traced) if last.blame else None
+        goal = goal_of(evidence, wrong, traced) if wrong and last.blame else None
     return located
 
 
