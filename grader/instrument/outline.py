@@ -25,7 +25,10 @@ from grader.instrument.statements import RECORDER
 from grader.instrument.survey import ROUNDERS, called, number
 
 TICK = "__tick__"
-"""Called with a number of steps at each turn of a loop, and on entering a function."""
+"""Called at each turn of a loop and on entering a function, with the steps and the statement.
+
+A loop goes on only if it gives true.
+"""
 LOOPS = (ast.For, ast.While)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINING = (*FUNCTIONS, ast.ClassDef)
@@ -277,11 +280,13 @@ class Outline:
             if isinstance(each.node, ast.Global | ast.Nonlocal):
                 statement.bound.difference_update(each.node.names)
         if isinstance(node, LOOPS + FUNCTIONS):
-            counted = made(ast.Expr, tick(sum(s.parent is statement for s in statement.inside)))
+            turn = tick(statement, sum(s.parent is statement for s in statement.inside))
+            ending = made(ast.Break if isinstance(node, LOOPS) else ast.Pass)
+            counted = made(ast.If, turn, [made(ast.Pass)], [ending])
             standing.append(Rewrite(node, "body", lambda body: [counted, *body]))
         for _, _, part, _ in statement.parts:
             for clause in getattr(part, "generators", ()):
-                standing.append(Rewrite(clause, "ifs", lambda tests: [tick(1), *tests]))
+                standing.append(Rewrite(clause, "ifs", lambda tests: [tick(statement, 1), *tests]))
         return statement
 
     def _is_idle(self, statement: Statement) -> bool:
@@ -326,5 +331,5 @@ def _blocks(node: ast.stmt) -> Iterator[list[ast.stmt]]:
             yield getattr(part, field, [])
 
 
-def tick(steps: int) -> ast.Call:
-    return call(name(TICK), constant(max(steps, 1)))
+def tick(statement: Statement, steps: int) -> ast.Call:
+    return call(name(TICK), constant(max(steps, 1)), constant(statement.number))

@@ -139,7 +139,7 @@ def _of_whole(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
         for operator in (ast.Add, ast.Sub, ast.Mult) if is_looped and not sight.unset else ():
             yield instead(1, "total", made(ast.AugAssign, node.targets[0], operator(), node.value))
     elif type(node) is ast.If and not (node.orelse or is_looped):
-        counted = [made(ast.Expr, tick(len(statement.inside))), *node.body]
+        counted = [made(ast.Expr, tick(statement, len(statement.inside))), *node.body]
         yield instead(1, "repeat", made(ast.While, node.test, counted, []))
     if not isinstance(node, (*FUNCTIONS, ast.ClassDef)):
         yield from _moves(statement)

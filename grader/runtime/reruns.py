@@ -2,7 +2,8 @@
 
 import builtins
 import sys
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from types import CodeType, FrameType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from grader.runtime import jupyter
 from grader.runtime.checkpoint import Checkpoint, Unrestorable
 from grader.runtime.outputs import Outputs, Printed
 from grader.runtime.settings import Note, Setting
+from grader.runtime.shortening import FEW_TURNS
 from grader.runtime.wanted import is_given
 
 Codes = list[CodeType | Exception]
@@ -48,6 +50,9 @@ class Reruns:
         """What those were made for."""
         self._unheard = Outputs(self._line, set())
         self.steps_left = self.runs = self.steps = 0
+        self.turns = Counter[int]()
+        """Of each statement's loops in the last run, if it was given some to cut."""
+        self._cut: Collection[int] | None = None
 
     def begin(self, order: dict[str, Any], setting: Setting) -> None:
         self._order, self._setting = order, setting
@@ -70,10 +75,14 @@ class Reruns:
         lent: Callable[[list[str]], None] = lambda _: None,
         *,
         to_the_end: bool = False,
+        cut: Collection[int] | None = None,
     ) -> Outputs:
-        """`note` is told of each exception, and `lent` of the names that are set from outside."""
+        """`note` is told of each exception, and `lent` of the names that are set from outside.
+
+        The loops of the statements in `cut` end after a few turns.
+        """
         module = self._new_module()
-        outputs = self._prepare(module, hook, steps, {}, to_the_end=to_the_end)
+        outputs = self._prepare(module, hook, steps, {}, cut, to_the_end=to_the_end)
         try:
             self._setting.begin(vars(module), note, lent)
             self._execute(codes, vars(module), outputs, note)
@@ -84,7 +93,12 @@ class Reruns:
         return outputs
 
     def resumed(
-        self, plain: Codes, changed: dict[int, CodeType | Exception], hook: Hook, steps: int
+        self,
+        plain: Codes,
+        changed: dict[int, CodeType | Exception],
+        hook: Hook,
+        steps: int,
+        cut: Collection[int] | None,
     ) -> Printed:
         """What it prints with these units changed. Those before them run once, for all changes."""
         first = min(map(self._outline.first_use, changed))
@@ -93,10 +107,10 @@ class Reruns:
         if not start.is_reached:
             return start.printed
         if not start.checkpoint:
-            return self.whole(codes, hook, steps).by_line
+            return self.whole(codes, hook, steps, cut=cut).by_line
         start.checkpoint.restore()
         module = start.checkpoint.module
-        outputs = self._prepare(module, hook, steps, start.printed)
+        outputs = self._prepare(module, hook, steps, start.printed, cut)
         with suppress(BaseException):
             definitions = [code for unit, code in sorted(changed.items()) if unit < first]
             _execute_all(definitions + codes[first:], vars(module))
@@ -162,6 +176,7 @@ class Reruns:
         hook: Hook,
         steps: int,
         printed: Printed,
+        cut: Collection[int] | None = None,
         *,
         to_the_end: bool = False,
     ) -> Outputs:
@@ -171,7 +186,8 @@ class Reruns:
         sys.modules[self._setting.name] = module
         vars(module).update({AT: hook, "print": outputs.print})
         sys.stdout, sys.stderr = outputs, self._unheard
-        self.steps_left = steps
+        self.steps_left, self._cut = steps, cut
+        self.turns.clear()
         return outputs
 
     def _add_results(self, module: ModuleType, outputs: Outputs) -> None:
@@ -203,7 +219,11 @@ class Reruns:
         if is_due and not is_given(printed, wanted | {"later": 0}):
             raise _Spent
 
-    def _tick(self, steps: int) -> bool:
+    def _tick(self, steps: int, statement: int) -> bool:
+        if self._cut is not None:
+            self.turns[statement] += 1
+            if statement in self._cut and self.turns[statement] > FEW_TURNS:
+                return False
         self.steps += steps
         self.steps_left -= steps
         if self.steps_left < 0:

@@ -30,14 +30,21 @@ def is_given(by_line: Mapping[int, Sequence[Sequence[float]]], value: dict[str, 
         late = (times[value["too_early"].get(line, 0) :] for line, times in by_line.items())
         rest = (each for times in late for printed in times for each in printed)
         return all(any(_is_near(seen, number, value) for seen in rest) for number in numbers)
-    if not -len(times := by_line.get(value["line"], ())) <= value["later"] < len(times):
+    if (printed := printed_for(by_line, value)) is None:
         return False
-    printed = times[-1 - value["later"]]
     # What else the line printed may have been the fault's doing, as a broadcast's other rows are.
     is_alone = len(printed) == len(numbers)
     seen = printed if is_alone else printed[value["start"] :][: len(numbers)]
     fits = is_alone or (len(seen) == len(numbers) and len(printed) in value["totals"])
     return fits and all(map(_is_near, seen, numbers, repeat(value)))
+
+
+def printed_for(
+    by_line: Mapping[int, Sequence[Sequence[float]]], value: dict[str, Any]
+) -> Sequence[float] | None:
+    """All that its line printed when its turn came, if it has a line and the turn did come."""
+    times = by_line.get(value["line"], ())
+    return times[-1 - value["later"]] if -len(times) <= value["later"] < len(times) else None
 
 
 def _is_near(seen: float, right: float, value: dict[str, Any]) -> bool:

@@ -30,11 +30,14 @@ from grader.runtime.amounts import like
 from grader.runtime.outputs import Printed
 from grader.runtime.reruns import Codes, Hook, Reruns, with_changes
 from grader.runtime.settings import Setting
+from grader.runtime.shortening import Ran, not_awaited, spare_loops
 from grader.runtime.tracer import Tracer
-from grader.runtime.wanted import EVERY, IN_TURN, is_given, right_values
+from grader.runtime.wanted import EVERY, IN_TURN, is_given, printed_for, right_values
 
 Changed = dict[int, CodeType | Exception]
 """New code for some of the top-level statements."""
+Try = tuple[int, Changed, Callable[[], Hook]]
+"""Which quantity or edit it is, its code, and a way to make the hook for one run of it."""
 
 MOST_PARTIAL = 3
 MOST_BITS = 10_000
@@ -59,6 +62,8 @@ class Workbench:
         self._edit: tuple[Statement, TrialEdit]
         """The one that is being tried."""
         self._order: dict[str, Any] = {}
+        self._spare: dict[str, list[Statement]] = {}
+        """The loops that each wanted value does not wait for."""
         self._overflows = False
         """Whether the script does so unchanged, so that a cure may come after an overflow."""
 
@@ -132,14 +137,14 @@ class Workbench:
         for at, experiment in enumerate(order["experiments"]):
             is_edit, in_part = "statement" in experiment, 0
             tries = self._edited(experiment) if is_edit else self._replaced(experiment)
+            cut = self._cut_for(experiment)
             for which, changed, hook in tries:
                 if reruns.runs >= order["runs"] or reruns.steps >= order["steps"]:
                     return tried(at)
                 steps = order[
                     "steps_if_prolonged" if is_edit and self._may_prolong() else "steps_each"
                 ]
-                printed = self._printed(changed, hook, steps)
-                if not is_given(printed, order["wanted"][order["first"]]):
+                if not (printed := self._printed_if_right(changed, hook, steps, cut)):
                     continue
                 right = right_values(printed, order["wanted"])
                 is_full = len(right) == len(order["wanted"])
@@ -153,22 +158,52 @@ class Workbench:
                 return tried(at + 1)
         return tried(len(order["experiments"]))
 
-    def _printed(self, changed: Changed, hook: Hook, steps: int) -> Printed:
+    def _printed_if_right(
+        self, changed: Changed, hook: Callable[[], Hook], steps: int, cut: set[int] | None
+    ) -> Printed | None:
         """A hit is confirmed by a whole run, so a faulty checkpoint cannot make a false one."""
-        if self._can_resume and not self._order["confirms"]:
-            return self._reruns.resumed(self._plain, changed, hook, steps)
-        return self._reruns.whole(with_changes(self._plain, changed), hook, steps).by_line
+        order, reruns = self._order, self._reruns
+        if self._can_resume and not order["confirms"]:
+            printed = reruns.resumed(self._plain, changed, hook(), steps, cut)
+        else:
+            codes = with_changes(self._plain, changed)
+            printed = reruns.whole(codes, hook(), steps, cut=cut).by_line
+        if not is_given(printed, order["wanted"][order["first"]]):
+            return None
+        return self._printed_if_right(changed, hook, steps, None) if cut else printed
 
-    def _replaced(self, experiment: dict[str, Any]) -> Iterator[tuple[int, Changed, Hook]]:
+    def _cut_for(self, experiment: dict[str, Any]) -> set[int] | None:
+        order, statements = self._order, self._outline.statements
+        if order["confirms"] or not order["is_long"]:
+            return None
+        if (aim := repr(order["wanted"][order["first"]])) not in self._spare:
+            loops = spare_loops(self._cut_short, order["first"])
+            self._spare[aim] = [statements[at] for at in loops]
+        if "point" in experiment:
+            changed = self._points[experiment["point"]].statement
+        else:
+            changed = statements[experiment["statement"]]
+        return not_awaited(self._spare[aim], changed) or None
+
+    def _cut_short(self, cut: set[int]) -> Ran:
+        order, reruns = self._order, self._reruns
+        outputs = reruns.whole(self._plain, _bounded, order["steps_each"], to_the_end=True, cut=cut)
+        values = (printed_for(outputs.by_line, each) for each in order["wanted"])
+        functions = {each.number for each in self._outline.functions.values()}
+        turns = {at: count for at, count in reruns.turns.items() if at not in functions}
+        return [repr(each) if each else "" for each in values], turns
+
+    def _replaced(self, experiment: dict[str, Any]) -> Iterator[Try]:
         point = self._points[number := experiment["point"]]
         if not (changed := self._replacing.get(number)):
             changed = self._changed([point.statement], [point.watched(0, replacing=True)])
             self._replacing[number] = changed
         for which in experiment["quantities"]:
             shape, numbers = self._order["quantities"][which]
-            yield which, changed, _putting(numpy.array(numbers).reshape(shape), experiment["turn"])
+            new = numpy.array(numbers).reshape(shape)
+            yield which, changed, partial(_putting, new, experiment["turn"])
 
-    def _edited(self, experiment: dict[str, Any]) -> Iterator[tuple[int, Changed, Hook]]:
+    def _edited(self, experiment: dict[str, Any]) -> Iterator[Try]:
         statement, cost = self._outline.statements[experiment["statement"]], experiment["cost"]
         edits = enumerate(self._edits_of(statement, cost))
         guards = self._guards(statement) if cost and statement.around else []
@@ -176,7 +211,7 @@ class Workbench:
             self._edit = statement, edit
             changed = [statement, edit.other or statement]
             rewrites = [*edit.rewrites, *(guards if edit.indent is None else ())]
-            yield which, self._changed(changed, rewrites), _bounded
+            yield which, self._changed(changed, rewrites), lambda: _bounded
 
     def _guards(self, statement: Statement) -> list[Rewrite]:
         """An edit may square a counter on each turn, and one such step can take for ever."""

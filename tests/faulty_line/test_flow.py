@@ -35,7 +35,7 @@ def lines_behind(source):
     outline = Outline([ast.parse(source)], "script")
     points = points_of(outline, with_parts=False)
     tracer = Tracer(points, in_full=False)
-    names = {AT: tracer.at, TICK: bool}
+    names = {AT: tracer.at, TICK: lambda *_: True}
     for unit in range(len(outline.units)):
         own = [p.watched(at) for at, p in enumerate(points) if p.statement.unit == unit]
         exec(outline.code(unit, own), names)
@@ -123,7 +123,7 @@ print("R^2:", Fit().around(y - A @ beta))
 def test_a_call_passes_the_default_that_it_leaves_out():
     outline = Outline([ast.parse("def f(v, k=1):\n    return v * k\nc = f(3)")], "script")
     *_, omitted = (p for p in points_of(outline, with_parts=False) if p.writes == "0:k" and p.slot)
-    names = {AT: lambda _, default: default + 1, TICK: bool}
+    names = {AT: lambda _, default: default + 1, TICK: lambda *_: True}
     exec(outline.code(0), names)
     exec(outline.code(1, [omitted.watched(0, replacing=True)]), names)
     assert names["c"] == 6

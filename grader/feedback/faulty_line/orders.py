@@ -103,6 +103,7 @@ class Bench:
         is_cut_short = any(trace.failed for trace in traced)
         least = _LEAST_STEPS_IF_PROLONGED if is_cut_short else _LEAST_STEPS_EACH
         self._common = {
+            "is_long": steps * self._pace > _LEAST_STEPS_EACH / 2,
             "steps_each": max(least // (1 + in_each), 3 * steps),
             "steps_if_prolonged": max(_LEAST_STEPS_IF_PROLONGED // (1 + in_each), 3 * steps),
         }
