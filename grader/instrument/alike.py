@@ -24,7 +24,7 @@ ALIKE = [
         "log log10 log2",
         "sin cos tan",
         "tan atan arctan",
-        "zeros ones",
+        "zeros ones arange",
         "zeros_like ones_like",
         "column_stack vstack hstack",
         "array diag",

@@ -25,11 +25,14 @@ Option = tuple[int, str, ast.expr]
 _MAKERS = {"array", "asarray", "float", "range", "zip", "solve", "lstsq", "column_stack", "copy"}
 _SEVERAL = {"lstsq": 0, "svd": 1, "eig": 0, "eigh": 0, "qr": 1}
 """Functions with several results, and the one that each is mistaken for."""
+_OF_A_PAIR = {"dot", "sub", "subtract", "div", "divide"}
+_WEIGHTED = {"curve_fit": "sigma", "polyfit": "w", "fit": "sample_weight", "WLS": "weights"}
 _ALONG_AN_AXIS = "sum mean norm max min flip delete concatenate stack cumsum diff sort median"
 _KEYWORDS: dict[str, tuple[str, tuple[Any, ...]]] = {
     **dict.fromkeys(_ALONG_AN_AXIS.split(), ("axis", (0, 1))),
     "sorted": ("reverse", (True,)),
     "vander": ("increasing", (True,)),
+    "enumerate": ("start", (1,)),
     "svd": ("full_matrices", (False,)),
     "qr": ("mode", ("economic",)),
     "cov": ("bias", (True,)),
@@ -83,6 +86,8 @@ def of_call(node: ast.Call, sight: Sight) -> Iterator[Option]:
         yield from ((1, "option", but(node, args=[*node.args, variable(n)])) for n in sight.ranks)
         for array in (each for each in node.args if rank_of(each, sight) == 1):
             yield 2, "option", but(node, args=[*node.args, call(dotted(array, "mean"))])
+    if owner and len(node.args) == 1 and function in _OF_A_PAIR and rank_of(owner, sight) != -1:
+        yield 1, "order", call(dotted(node.args[0], function), owner)
     if function == "append" and owner and len(node.args) == 1:
         yield 2, "order", call(dotted(owner, "insert"), constant(0), *node.args)
     if function in ("head", "tail") and owner and len(node.args) == 1:
@@ -116,9 +121,12 @@ def of_call(node: ast.Call, sight: Sight) -> Iterator[Option]:
         settings += [("ddof", (1, 0)), ("axis", (0,))]
     settings += [(key, (not value,)) for key, value in sight.switches.get(function, ())]
     usual = (made(ast.keyword, key, constant(v)) for key, values in settings for v in values)
-    for given in (*usual, *sight.options.get(function, ())):
+    vectors = (each for each, rank in sight.ranks.items() if rank == 1 and function in _WEIGHTED)
+    weights = (made(ast.keyword, _WEIGHTED[function], variable(each)) for each in vectors)
+    for given in (*usual, *sight.options.get(function, ()), *weights):
         if all(each.arg != given.arg for each in node.keywords):
-            yield 1, "option", but(node, keywords=[*node.keywords, given])
+            cost = 2 if given.arg == _WEIGHTED.get(function) else 1
+            yield cost, "option", but(node, keywords=[*node.keywords, given])
 
 
 def _other_functions(node: ast.Call, sight: Sight) -> Iterator[Option]:

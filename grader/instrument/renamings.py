@@ -7,7 +7,7 @@ from itertools import combinations, pairwise, takewhile
 
 from grader.instrument.nodes import Rewrite, Slot, put, variable
 from grader.instrument.outline import Statement
-from grader.instrument.sight import Sight
+from grader.instrument.sight import Sight, spelled
 from grader.instrument.trial_edit import TrialEdit
 
 MOST_RENAMED = 8
@@ -18,8 +18,9 @@ def renamings(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
     line = statement.node.lineno
     uses: dict[str, list[Slot]] = {}
     for holder, at, node, _ in statement.parts:
-        if type(node) is ast.Name and node.id in sight.ranks and type(node.ctx) is ast.Load:
-            uses.setdefault(node.id, []).append((holder, at))
+        text = getattr(node, "id", "") or spelled(node)
+        if text in sight.ranks and type(node.ctx) is ast.Load:
+            uses.setdefault(text, []).append((holder, at))
 
     def renamed(old: str, new: str) -> tuple[Rewrite, ...]:
         return tuple(put(*slot, variable(new)) for slot in uses[old])

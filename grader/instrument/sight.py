@@ -8,7 +8,7 @@ from grader.instrument.nodes import call, dotted, indexed, name, unhooked, varia
 from grader.instrument.outline import LOOPS, Outline, Statement, indices_in, member_of
 from grader.instrument.survey import called
 
-MOST_NAMES, MOST_CUTS, MOST_INDICES = 30, 3, 2
+MOST_NAMES, MOST_CUTS, MOST_INDICES, MOST_PIVOTS = 30, 3, 2, 4
 _SINGLE = {"sum", "mean", "len", "std", "var", "norm", "det", "trace", "max", "min"}
 
 
@@ -42,6 +42,8 @@ class Sight(NamedTuple):
     parameters: list[str]
     """Of the function that it is in."""
     attributes: list[str]
+    objects: list[str]
+    """The variables that may have those attributes, in a method."""
     functions: dict[str, list[str]]
     """The script's own, each with its parameters."""
     switches: dict[str, list[tuple[str, bool]]]
@@ -64,6 +66,8 @@ class Sight(NamedTuple):
     """For each variable of which it reads a column, field or entry, those that the script reads."""
     options: dict[str, list[ast.keyword]]
     """The keywords that the script gives each function."""
+    pivots: list[ast.expr]
+    """The diagonal entry of each matrix that its loops go through, at their indices."""
     entries: list[ast.expr]
     """Of each vector, at the indices that its loop uses."""
     in_loops: dict[str, ast.expr]
@@ -141,6 +145,7 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
         needed={n for n, key in fresh.items() if outline.reads[key] and outline.writes[key] == 1},
         parameters=[each.arg for each in statement.scope.node.args.args] if statement.scope else [],
         attributes=attributes,
+        objects=[n for n in own if n == "self" or seen.get(n) == -1] if "self" in own else [],
         functions=functions,
         switches={each: _switches(defined) for each, defined in outline.functions.items()},
         modules=outline.imported,
@@ -155,6 +160,7 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
         words=outline.words[:MOST_NAMES],
         members={each: own for each, own in outline.members.items() if each in owning},
         options=outline.options,
+        pivots=_pivots(loops[-1], seen) if loops and cost == 2 else [],
         entries=_entries(loops[0], seen) if loops and cost == 2 else [],
         in_loops=_set_in_loops(statement, earlier) if cost == 2 else {},
         cuts=list(cuts.values())[:MOST_CUTS],
@@ -172,6 +178,16 @@ def _entries(loop: Statement, ranks: dict[str, int]) -> list[ast.expr]:
     indices = sorted(indices_in(loop.inside))[:MOST_INDICES]
     vectors = [each for each, rank in ranks.items() if rank == 1]
     return [indexed(variable(v), name(at)) for at in indices for v in vectors]
+
+
+def _pivots(loop: Statement, ranks: dict[str, int]) -> list[ast.expr]:
+    found: dict[str, ast.expr] = {}
+    for _, _, node, _ in (part for each in loop.inside for part in each.parts):
+        if type(node) is ast.Subscript and ranks.get(getattr(node.value, "id", "")) == 2:
+            for at in (n for n in getattr(node.slice, "elts", [node.slice]) if type(n) is ast.Name):
+                diagonal = indexed(indexed(node.value, at), at)
+                found.setdefault(ast.dump(diagonal), diagonal)
+    return list(found.values())[:MOST_PIVOTS]
 
 
 def _set_in_loops(statement: Statement, earlier: list[Statement]) -> dict[str, ast.expr]:
@@ -221,8 +237,9 @@ def rank_of(node: Any, sight: Sight) -> int | None:
     return None
 
 
-def spelled(node: ast.Attribute) -> str:
-    return f"{getattr(node.value, 'id', '')}.{node.attr}"
+def spelled(node: Any) -> str:
+    """Such as `self.x`. Empty for anything but an attribute."""
+    return f"{getattr(node.value, 'id', '')}.{node.attr}" if type(node) is ast.Attribute else ""
 
 
 def _keeps_rank(node: ast.Call) -> bool:

@@ -23,7 +23,7 @@ from grader.instrument.nodes import (
     variable,
 )
 from grader.instrument.outline import is_size
-from grader.instrument.sight import Sight, rank_of
+from grader.instrument.sight import Sight, rank_of, spelled
 from grader.instrument.survey import ROUNDERS, called
 from grader.instrument.syntax_edits import BY_TYPE
 
@@ -59,6 +59,7 @@ def options(
         yield from _of_index(node, parent, rank, sight)
         return
     if is_whole and sight.cost == 2:
+        yield from ((2, "term", binary(node, ast.Div, pivot)) for pivot in sight.pivots)
         for member in (each for own in sight.members.values() for each in own):
             yield from ((2, "term", binary(node, each, member)) for each in (ast.Add, ast.Sub))
         for size in (*_lengths(sight), *map(name, sorted(sight.sizes & sight.ranks.keys()))):
@@ -112,6 +113,10 @@ def _with_a_variable(
         yield from ((3, "term", binary(variable(each), ast.Mult, node)) for each in factors)
     if type(node) is ast.Name and rank in (0, 1) and not is_whole:
         yield from ((2, "term", binary(node, ast.Sub, variable(m))) for m in sight.means)
+    if sight.cost > 2 and rank != 0 and not sight.is_tall:
+        for matrix in map(variable, (each for each, own in sight.ranks.items() if own == 2)):
+            yield 3, "term", binary(matrix, ast.MatMult, node)
+            yield 3, "term", binary(dotted(matrix, "T"), ast.MatMult, node)
     joinable = (0, rank) if sight.is_tall else (0, 1, 2)
     for other in (each for each in terms if sight.ranks[each] in joinable):
         for joining in (ast.Div, ast.Mult, ast.Sub, ast.Add):
@@ -184,9 +189,9 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
     yield cost + 1, "term", binary(constant(1), ast.Div, node)
     yield cost + 1, "term", binary(constant(1), ast.Sub, node)
     yield 3, "term", binary(constant(1), ast.Add, node)
-    is_named = type(node) is ast.Name
-    yield 2 if is_named and rank == 0 else cost + 1, "term", binary(constant(2), ast.Mult, node)
-    yield 2 if is_named and rank == 0 else cost + 1, "term", binary(node, ast.Div, constant(2))
+    by_two = 2 if type(node) is ast.Name and rank == 0 else cost + 1
+    yield by_two, "term", binary(constant(2), ast.Mult, node)
+    yield by_two, "term", binary(node, ast.Div, constant(2))
     for function, parameters in sight.functions.items():
         # Its other arguments are the variables that its parameters are named after.
         if parameters and all(each in sight.ranks for each in parameters[1:]):
@@ -198,6 +203,7 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
             yield 2, "list", sight.of_numpy("array", node)
     if rank == 0:
         return
+    is_named = type(node) is ast.Name or spelled(node) in sight.ranks
     if is_named:
         yield 2, "alias", call(dotted(node, "copy"))
         yield 2, "term", binary(node, ast.Sub, call(dotted(node, "mean")))
@@ -209,7 +215,9 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
         )
     yield cost + 1, "index", indexed(node, constant(0))
     backwards = made(ast.Slice, None, None, constant(-1))
-    yield cost + 1, "reversed", indexed(node, backwards)
+    yield 2 if is_named else cost + 1, "reversed", indexed(node, backwards)
+    if is_named:
+        yield from ((cost + 1, "bound", indexed(node, each)) for each in _stretches(sight))
     total = call(dotted(node, "sum")) if type(node) is not ast.ListComp else call(name("sum"), node)
     yield cost + 1, "function", total
     yield 3, "function", call(dotted(node, "mean"))
@@ -223,3 +231,13 @@ def _wrapped(node: ast.expr, rank: int | None, sight: Sight, cost: int) -> Itera
             columns = made(ast.List, [ones, node], ast.Load())
             yield 2, "ones", sight.of_numpy("column_stack", columns)
             yield 2, "ones", sight.of_numpy("append", constant(1), node)
+            if "sm" in sight.modules:
+                yield 2, "ones", call(variable("sm.add_constant"), node)
+
+
+def _stretches(sight: Sight) -> Iterator[ast.Slice]:
+    """All of an array but one end, or as much of it as a size or another slice says."""
+    yield made(ast.Slice, None, constant(-1), None)
+    yield made(ast.Slice, constant(1), None, None)
+    for end in (*map(name, sorted(sight.sizes & sight.ranks.keys())), *sight.cuts):
+        yield made(ast.Slice, None, end, None)

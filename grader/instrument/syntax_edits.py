@@ -8,6 +8,7 @@ from typing import Any
 from grader.instrument.alike import ALIKE
 from grader.instrument.call_edits import Option, exchanged, of_call, operands
 from grader.instrument.effects import root
+from grader.instrument.formula_edits import of_formula, of_model
 from grader.instrument.nodes import (
     binary,
     but,
@@ -38,7 +39,11 @@ OPERATORS: dict[type, tuple[type[ast.operator], ...]] = {
 _TOLERANCE = 1e-3
 """A constant below this is a tolerance, for which no variable stands."""
 _PRODUCTS: dict[type, type[ast.operator]] = {ast.Mult: ast.MatMult, ast.MatMult: ast.Mult}
-_COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
+_COMPARISONS: tuple[tuple[type[ast.cmpop], ...], ...] = (
+    (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq),
+    (ast.Is, ast.IsNot),
+    (ast.In, ast.NotIn),
+)
 _OPPOSITES = {"max": "min", "sum": "len", "any": "all"}
 _OTHER_BUILTIN = {"int": "float"} | _OPPOSITES | {b: a for a, b in _OPPOSITES.items()}
 
@@ -73,6 +78,7 @@ def _name(node: ast.Name, sight: Sight) -> Iterator[Option]:
         yield from ((2, "index", but(each, ctx=node.ctx)) for each in entries)
     if rank == 0 and type(node.ctx) is ast.Load:
         yield from ((2 if value == 0 else 3, "constant", constant(value)) for value in (0, 1, 2))
+        yield from ((2, "name", each) for own in sight.members.values() for each in own)
 
 
 def _are_alike(one: str, other: str) -> bool:
@@ -84,6 +90,8 @@ def _constant(node: ast.Constant, sight: Sight) -> Iterator[Option]:
     value = node.value
     if isinstance(value, bool):
         yield 1, "option", constant(not value)
+    elif isinstance(value, str) and "~" in value:
+        yield from of_model(value)
     elif isinstance(value, str) and "{" in value:
         with suppress(SyntaxError, ValueError):
             yield 1, "format", ast.parse(f"f{value!r}", mode="eval").body
@@ -137,6 +145,7 @@ def _binary(node: ast.BinOp, sight: Sight) -> Iterator[Option]:
         yield 2, "function", sight.of_numpy("exp", node.right)
     if sight.cost == 2:
         yield from ((2, "function", each) for each in _other_products(node, sight))
+        yield from of_formula(node, sight)
     if kind in (ast.Add, ast.Sub) and sight.numpy and not sight.is_tall:
         for side, matrix in (("left", right), ("right", left)):
             if rank_of(matrix, sight) == 2 and rank_of(term := getattr(node, side), sight) == 0:
@@ -226,6 +235,8 @@ def _mapping(node: ast.Dict, sight: Sight) -> Iterator[Option]:
 def _attribute(node: ast.Attribute, sight: Sight) -> Iterator[Option]:
     if node.attr == "T":
         yield 1, "transpose", node.value
+    if node.attr in sight.attributes and type(node.value) is ast.Name:
+        yield from ((1, "name", but(node, value=name(each))) for each in sight.objects)
     if node.attr == "size":
         yield 1, "function", call(name("len"), node.value)
     for group in ALIKE:
@@ -302,9 +313,9 @@ def _unary(node: ast.UnaryOp, sight: Sight) -> Iterator[Option]:
 
 
 def _compare(node: ast.Compare, sight: Sight) -> Iterator[Option]:
-    if len(node.ops) == 1 and isinstance(node.ops[0], _COMPARISONS):
-        others = (other for other in _COMPARISONS if not isinstance(node.ops[0], other))
-        yield from ((1, "test", but(node, ops=[other()])) for other in others)
+    for group in (each for each in _COMPARISONS if isinstance(node.ops[0], each)):
+        others = (other for other in group if not isinstance(node.ops[0], other))
+        yield from ((1, "test", but(node, ops=[other(), *node.ops[1:]])) for other in others)
 
 
 def _either(node: ast.BoolOp, sight: Sight) -> Iterator[Option]:

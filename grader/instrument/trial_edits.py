@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from grader.instrument.call_edits import of_call
 from grader.instrument.nodes import (
     Rewrite,
     Slot,
@@ -19,10 +20,10 @@ from grader.instrument.renamings import renamings
 from grader.instrument.sight import Observed, Sight, is_printing, sight_of
 from grader.instrument.small_edits import options
 from grader.instrument.survey import called
-from grader.instrument.syntax_edits import OPERATORS
+from grader.instrument.syntax_edits import BY_TYPE, OPERATORS
 from grader.instrument.trial_edit import Swap, TrialEdit
 
-MOST_PARTS = 150
+MOST_PARTS, MOST_CALLS = 150, 6
 _COUNTS_FROM = {"range": 0, "arange": 0, "ones": 0, "zeros": 0, "eye": 0, "identity": 0}
 _COUNTS_FROM |= {"vander": 1, "polyfit": 2}
 """From which of its arguments on a function takes counts."""
@@ -54,6 +55,7 @@ def _of_parts(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
     results, enclosed = _results(statement), _enclosed(statement)
     outside = sight.without(statement.temporary)
     repeats = _repeats(statement) if sight.cost == 2 else {}
+    yield from _of_like_calls(statement, outside) if sight.cost == 2 else ()
     for holder, at, node, parent in statement.parts[:MOST_PARTS]:
         counts = (
             node is getattr(parent, "slice", None)
@@ -96,6 +98,32 @@ def _at_each(
         if cost == 1:
             rewrites = tuple(put(*slot, new) for slot in slots)
             yield TrialEdit(2, kind, node.lineno, rewrites, swap=Swap(node, new, parent, False))
+
+
+def _of_like_calls(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
+    """Two calls that are misunderstood alike, as `x.mean()` and `y.std()` both lack an axis."""
+    calls = [part for part in statement.parts if type(part[2]) is ast.Call][:MOST_CALLS]
+    by_change: dict[tuple[str, str], list[Rewrite]] = {}
+    for holder, at, node, _ in (each for each in calls if calls[1:] and not is_printing(each[2])):
+        for _, kind, new in of_call(node, sight):
+            if change := _change(node, new):
+                by_change.setdefault((kind, change), []).append(put(holder, at, new))
+        for _, kind, new in BY_TYPE[type(node.func)](node.func, sight) if _is_named(node) else ():
+            change = f"{called(node)} {ast.unparse(new).rpartition('.')[2]}"
+            by_change.setdefault((kind, change), []).append(put(node, "func", new))
+    for (kind, _), rewrites in by_change.items():
+        if rewrites[1:]:
+            yield TrialEdit(2, kind, statement.node.lineno, tuple(rewrites))
+
+
+def _is_named(node: ast.Call) -> bool:
+    return type(node.func) in (ast.Name, ast.Attribute)
+
+
+def _change(old: ast.Call, new: Any) -> str:
+    """The keyword that a call has gained, if any."""
+    has_more = type(new) is ast.Call and len(new.keywords) > len(old.keywords)
+    return ast.unparse(new.keywords[-1]) if has_more else ""
 
 
 def _takes_a_count(node: ast.Call, at: str | int) -> bool:
