@@ -23,7 +23,7 @@ AT = "__at__"
 """Called with a point's number and its value. It gives the value to go on with."""
 REPLACING = ("set", "each", "loop", "filled", "argument")
 """The kinds of point that replace what their key held, where others add to it."""
-_GROWERS = {"append", "extend", "insert"}
+GROWERS = {"append", "extend", "insert"}
 _CHANGERS = {"sort", "reverse", "fill", "fill_diagonal"}
 _PRINTERS = {"print", "write", "show", "display"}
 _DRESSERS = {*ROUNDERS, "float", "str", "repr", "tolist", "item", "format", "array2string"}
@@ -184,7 +184,7 @@ def _of_expression(
             for inner, shown in _undressed(outline, slot, part):
                 own = *reads_of(statement, shown), "__str__()", "__repr__()"
                 yield Point("printed", statement, shown, inner, "", own)
-    elif function in _GROWERS and value.args and type(value.args[-1]) is not ast.Starred:
+    elif function in GROWERS and value.args and type(value.args[-1]) is not ast.Starred:
         slot = value.args, len(value.args) - 1
         yield Point(
             "item", statement, value.args[-1], slot, key, reads_of(statement, value.args[-1])

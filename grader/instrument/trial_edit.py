@@ -80,7 +80,9 @@ class TrialEdit(NamedTuple):
             )
             reads.update(_keys(each, parts, ast.Load))
         own = {key for key in variables if reads[key] == before[key]}
-        outer = [key for key in variables if statement.scope and key.isidentifier()]
+        # A function that is given nothing, such as `main`, has to read globals.
+        is_given = statement.scope and statement.scope.node.args.args
+        outer = [key for key in variables if is_given and key.isidentifier()]
         more = sum(after[key] - before[key] for key in outer)
         return {
             "uses what was unused": bool(own & (after.keys() - before.keys())),

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from grader.instrument.call_edits import of_call
+from grader.instrument.effects import root
 from grader.instrument.nodes import (
     Rewrite,
     Slot,
@@ -16,6 +17,7 @@ from grader.instrument.nodes import (
     together,
 )
 from grader.instrument.outline import FUNCTIONS, LOOPS, Outline, Statement, tick
+from grader.instrument.points import GROWERS
 from grader.instrument.renamings import renamings
 from grader.instrument.sight import Observed, Sight, is_printing, sight_of
 from grader.instrument.small_edits import options
@@ -73,9 +75,15 @@ def _of_parts(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
         if slots := repeats.get(node):
             yield from _at_each(node, parent, own, slots, counts=counts)
         for cost, kind, new in found:
-            if cost == sight.cost:
+            if cost == sight.cost and not _is_put_into_itself(new, parent):
                 swap = Swap(node, new, parent, node in results)
                 yield TrialEdit(cost, kind, node.lineno, (put(holder, at, new),), swap=swap)
+
+
+def _is_put_into_itself(new: ast.expr, parent: Any) -> bool:
+    """numpy takes for ever to make an array of a list that holds itself."""
+    is_added = type(parent) is ast.Call and called(parent) in GROWERS
+    return is_added and type(new) is ast.Name and new.id == root(parent.func)
 
 
 def _repeats(statement: Statement) -> dict[Any, list[Slot]]:

@@ -51,6 +51,8 @@ def locate(evidence: Evidence, question: Question) -> Inquiry[list[Located]]:
         # The right value on that line has left this output wrong, so there is another fault.
         is_spent = blame and not blame.repair and blame.line in named_before
         last = Located(goal, findings, None if is_spent else blame, [] if blame else rivals(scene))
+        if last.blame and last.blame.repair:  # It may turn out to mend the earlier values too.
+            located = [each for each in located if not set(each.cured).issubset(last.cured)]
         located.append(last)
         wrong = [index for index in wrong if index not in last.cured]
         goal = goal_of(evidence, wrong, traced) if wrong and last.blame else None

@@ -123,6 +123,11 @@ class Search:
             # Where a right value cures all, the line's own mend may only not have been reached.
             if first and self._scene.suspects[at].cures([first]):
                 most[at] = max(most[at], 2)
+        if repair and repair.wraps:  # What is put round a value may belong where that is used.
+            users = (at for at in others if best in self._scene.suspects[at].read)
+            most = dict.fromkeys(users, 1) | most
+        if not repair:  # What it reads may only look right, as a value rounded to six places does.
+            most = dict.fromkeys(self._scene.suspects[best].read & odds.keys(), 1) | most
         # Several lines that each mend one value may all read from one that mends them all.
         if repair and len(repair.edit.right) < len(self._goal.values):
             most |= dict.fromkeys(self._scene.suspects[best].read & odds.keys(), 2)
