@@ -95,6 +95,12 @@ class Statement:
         return any(is_size(node) for _, _, node, _ in self.parts[:3])
 
     @cached_property
+    def parameters(self) -> list[str]:
+        """Of the function or the lambda that it defines, without `self`."""
+        function = self.node if isinstance(self.node, FUNCTIONS) else self.node.value
+        return [each.arg for each in function.args.args if each.arg not in ("self", "cls")]
+
+    @cached_property
     def defaults(self) -> list[tuple[str, Slot, Any]]:
         """A function's parameters that have one, last first, with where it hangs and what it is."""
         given = self.node.args
@@ -136,7 +142,11 @@ class Outline:
         """The units of each tree."""
         self.functions: dict[str, Statement] = {}
         """By the name that calls each, which for `__init__` is its class's."""
+        self.lambdas: dict[str, Statement] = {}
+        """The statements that give one a name, by that name."""
         self.imported: set[str] = set()
+        self.drawn: set[str] = set()
+        """The keys that are read by the statements which are left out, since they only draw."""
         self._drawing: set[str] = set()
         self._standing: list[list[Rewrite]] = []
         for tree in trees:
@@ -207,6 +217,11 @@ class Outline:
     def _definitions(self) -> Counter[str]:
         return Counter(s.node.name for s in self.statements if isinstance(s.node, _DEFINING))
 
+    def needed_from(self, unit: int) -> set[str]:
+        """The names that may be used by this unit, a later one, or any function."""
+        later = (s for s in self.statements if s.unit >= unit or s.scope or s.temporary)
+        return {node.id for each in later for node in each.names}
+
     def first_use(self, unit: int) -> int:
         """The first unit that a change to this one can affect: itself, unless it only defines."""
         return self._first_uses[unit]
@@ -259,6 +274,7 @@ class Outline:
             unmade = [made(ast.Name, each, ast.Store()) for each in statement.stored]
             idle = made(ast.Assign, unmade, constant(None)) if unmade else made(ast.Pass)
             standing.append(statement.instead(lambda _: idle))
+            self.drawn.update(statement.key(each.id) for each in statement.names)
             return None
         self.statements.append(statement)
         for outer in statement.around:
@@ -269,6 +285,8 @@ class Outline:
             statement.bound.update(a.arg for a in ast.walk(node.args) if type(a) is ast.arg)
             owner = getattr(parent and parent.node, "name", "") if node.name == "__init__" else ""
             self.functions[owner or node.name] = statement
+        elif type(node) is ast.Assign and type(node.value) is ast.Lambda:
+            self.lambdas.update(dict.fromkeys(statement.stored, statement))
         elif isinstance(node, _IMPORTS):
             for alias in node.names:
                 self.imported.add(bound := alias.asname or alias.name.partition(".")[0])

@@ -37,6 +37,7 @@ class Point(NamedTuple):
     | `set` | What a statement has assigned |
     | `whole` | What it unpacks into several variables |
     | `item` | What it has put into a container |
+    | `labelled` | A value that it writes beside a text, in a dictionary or a tuple |
     | `each` | A loop's own variable |
     | `loop` | A variable that a loop has changed, once the loop is over |
     | `filled` | A container, once some statements in a row have put items into it |
@@ -55,6 +56,12 @@ class Point(NamedTuple):
     """Where the expression hangs. None for a target, which is read after its statement."""
     writes: str
     reads: tuple[str, ...]
+
+    @property
+    def passed(self) -> str:
+        """The key of the variable that it gives to a function, if that is what it does."""
+        is_variable = self.kind == "argument" and type(self.node) is ast.Name
+        return self.statement.key(self.node.id) if is_variable else ""
 
     def watched(self, number: int, *, replacing: bool = False) -> Rewrite:
         def at(value: ast.expr) -> ast.expr:
@@ -127,6 +134,9 @@ def reads_of(statement: Statement, node: ast.AST) -> tuple[str, ...]:
 def _own(outline: Outline, statement: Statement) -> Iterator[Point]:
     node = statement.node
     reads = reads_of(statement, node)
+    if entries := list(_labelled(statement)):
+        yield from entries
+        reads = (*reads, entries[0].writes)
     if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign) and node.value:
         value = unhooked(node.value)
         is_unpacked = type(node) is ast.Assign and type(node.targets[0]) is ast.Tuple
@@ -137,7 +147,8 @@ def _own(outline: Outline, statement: Statement) -> Iterator[Point]:
             reads = (*reads, key)
         if type(value) is ast.Lambda and type(node) is ast.Assign:
             key = f"{getattr(node.targets[0], 'id', '')}()"
-            yield Point("result", statement, value.body, (value, "body"), key, reads)
+            given = (f"{statement.number}:{each}" for each in statement.parameters)
+            yield Point("result", statement, value.body, (value, "body"), key, (*reads, *given))
         for whole in node.targets if isinstance(node, ast.Assign) else [node.target]:
             targets = list(_targets(whole))
             is_paired = type(value) is ast.Tuple and len(value.elts) == len(targets) > 1
@@ -165,6 +176,20 @@ def _own(outline: Outline, statement: Statement) -> Iterator[Point]:
             yield Point("result", statement, node.value, (node, "value"), key, reads)
     elif isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant):
         yield from _of_expression(outline, statement, reads)
+
+
+def _labelled(statement: Statement) -> Iterator[Point]:
+    """Results are often gathered with their labels, to be printed by one loop."""
+    is_gathering = isinstance(statement.node, ast.Assign | ast.For | ast.Return)
+    for _, _, node, _ in statement.parts if is_gathering else ():
+        values = []
+        if type(node) is ast.Dict and all(map(_is_text, node.keys)):
+            values = _elements(node.values)
+        elif type(node) is ast.Tuple and node.elts and _is_text(node.elts[0]):
+            values = _elements(node.elts)[1:]
+        for slot, value in values:
+            if reads := reads_of(statement, unhooked(value)):
+                yield Point("labelled", statement, value, slot, f"{statement.number}:", reads)
 
 
 def _reads_of_item(statement: Statement, target: Any, value: ast.expr) -> tuple[str, ...]:
@@ -241,14 +266,14 @@ def _is_text(node: Any) -> bool:
 
 def _arguments(outline: Outline, statement: Statement) -> Iterator[Point]:
     for _, _, node, _ in statement.parts:
-        if type(node) is ast.Call and (function := outline.functions.get(called(node))):
-            names = [a.arg for a in function.node.args.args if a.arg not in ("self", "cls")]
-            given = list(zip(names, _elements(node.args), strict=False))
+        callee = called(node) if type(node) is ast.Call else ""
+        if function := outline.functions.get(callee) or outline.lambdas.get(callee):
+            given = list(zip(function.parameters, _elements(node.args), strict=False))
             given += [(k.arg, ((k, "value"), k.value)) for k in node.keywords if k.arg]
             for parameter, (slot, part) in given:
                 key = f"{function.number}:{parameter}"
                 yield Point("argument", statement, part, slot, key, reads_of(statement, part))
-            if outline.surely_calls(node):
+            if callee in outline.functions and outline.surely_calls(node):
                 yield from _omitted(statement, node, function, {each for each, _ in given})
 
 
@@ -268,7 +293,7 @@ def _omitted(
 def _parameters(statement: Statement) -> Iterator[Point]:
     """A graded function, or one that is passed on, is not called by any of the statements."""
     if isinstance(statement.node, FUNCTIONS):
-        for each in (each.arg for each in statement.node.args.args if each.arg != "self"):
+        for each in statement.parameters:
             yield Point("parameter", statement, name(each), None, f"{statement.number}:{each}", ())
 
 

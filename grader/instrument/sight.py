@@ -23,6 +23,8 @@ class Observed(NamedTuple):
     """Those that have no value yet when a statement first runs."""
     integers: set[int]
     """The statements that make an array which can hold no fraction."""
+    stated: list[float]
+    """The numbers that the task gives."""
     is_tall: bool
 
 
@@ -74,6 +76,7 @@ class Sight(NamedTuple):
     """The formula of each variable that was last set in a loop, and so may be a turn behind."""
     cuts: list[ast.expr]
     """The numbers and variables at which the script's slices start."""
+    stated: list[float]
     is_tall: bool
     """Whether the data has so many rows that a value with rows × rows entries is out of reach.
 
@@ -104,7 +107,7 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
     earlier += outline.statements[last + 1 :] if statement.scope else []
     found = [n for s in earlier for n in s.stored if s.key(n) == statement.key(n)]
     own = sorted(statement.scope.bound) if statement.scope else []
-    seen = dict.fromkeys(sorted(statement.temporary), 0)
+    seen = {n: ranks.get(f"{statement.number}:{n}", 0) for n in sorted(statement.temporary)}
     for identifier in [*own, *found]:
         key = statement.key(identifier)
         if len(seen) < MOST_NAMES and identifier not in ("self", "_") and key not in unset:
@@ -128,10 +131,7 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
     counters = [each for each in looping if seen.get(each) == 0]
     numpy = next((each for each in ("np", "numpy") if each in outline.imported), "")
     fresh = {each: key for each in statement.stored if (key := statement.key(each)) in unset}
-    functions = {
-        function: [each.arg for each in defined.node.args.args if each.arg != "self"]
-        for function, defined in outline.functions.items()
-    }
+    functions = {each: s.parameters for each, s in (outline.lambdas | outline.functions).items()}
     averaging = (s for s in earlier if cost == 2 and any(_is_mean(p[2]) for p in s.parts[:6]))
     averaged = {each for s in averaging for each in s.stored}
     owning = {member_of(node)[0] for _, _, node, _ in statement.parts}
@@ -164,6 +164,7 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
         entries=_entries(loops[0], seen) if loops and cost == 2 else [],
         in_loops=_set_in_loops(statement, earlier) if cost == 2 else {},
         cuts=list(cuts.values())[:MOST_CUTS],
+        stated=observed.stated,
         is_tall=observed.is_tall,
         numpy=numpy,
     )

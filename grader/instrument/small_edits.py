@@ -64,6 +64,7 @@ def options(
             yield from ((2, "term", binary(node, each, member)) for each in (ast.Add, ast.Sub))
         for size in (*_lengths(sight), *map(name, sorted(sight.sizes & sight.ranks.keys()))):
             yield from ((2, "term", binary(node, each, size)) for each in (ast.Mult, ast.Div))
+            yield 2, "term", binary(node, ast.Mult, binary(size, ast.Sub, constant(1)))
     if type(node) is ast.Name:
         yield from _of_sign(node, parent)
     if type(parent) is ast.keyword:  # A library may want weights where the script has variances.

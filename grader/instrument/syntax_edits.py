@@ -109,6 +109,7 @@ def _constant(node: ast.Constant, sight: Sight) -> Iterator[Option]:
         elif abs(value) >= 10:
             far += [value * 10, value * 100, value // 10]
             near += [1 / value] if value > 1 / _TOLERANCE else []
+        far += sight.stated if value not in (0, 1, 2) else []
         for other in dict.fromkeys(near + far):
             if other != value:
                 yield 1 if other in near else 2, "number", constant(other)

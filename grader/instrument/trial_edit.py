@@ -35,19 +35,27 @@ class TrialEdit(NamedTuple):
         """Whether it leaves an expression whole, and puts something round it."""
         return bool(self.swap and _holds(self.swap.new, self.swap.old))
 
-    def traits(self, outline: Outline, statement: Statement) -> list[str]:
-        """Each completes a sentence that starts with "the repair"."""
+    def traits(self, outline: Outline, statement: Statement, stated: list[float]) -> list[str]:
+        """Each completes a sentence that starts with "the repair". `stated` are in the task."""
         found = self._of_reads(outline, statement) if self.indent in (None, -1) else {}
-        found |= self._of_swap(self.swap) if self.swap else {}
+        found |= self._of_swap(self.swap, stated) if self.swap else {}
         return [trait for trait, holds in found.items() if holds]
 
-    def _of_swap(self, swap: Swap) -> dict[str, bool]:
+    def _of_swap(self, swap: Swap, stated: list[float]) -> dict[str, bool]:
         old, new, parent, is_result = swap
         is_name, is_number = type(old) is ast.Name, type(old) is ast.Constant
         is_quotient = type(getattr(old, "op", None)) is ast.Div
         is_indexed = ast.Subscript in (type(old), type(parent))
         is_renamed = is_name and type(new) is ast.Name
+        was_stated, is_stated = (abs(number(each) or 0) in stated for each in (old, new))
+        is_target = ast.Store in {type(getattr(each, "ctx", None)) for each in (old, parent)}
         return {
+            "changes a stated number": was_stated and not is_stated,
+            "changes a stated setting": was_stated and is_result,
+            "gives a stated number": is_stated and not was_stated,
+            "changes what is set": is_renamed
+            and is_target
+            and old is not vars(parent).get("slice"),
             "wraps": self.wraps,
             "wraps a name": self.wraps and is_name,
             "wraps the result": self.wraps and is_result and not is_name,
@@ -84,9 +92,10 @@ class TrialEdit(NamedTuple):
         is_given = statement.scope and statement.scope.node.args.args
         outer = [key for key in variables if is_given and key.isidentifier()]
         more = sum(after[key] - before[key] for key in outer)
+        dropped = own & (before.keys() - after.keys())
         return {
             "uses what was unused": bool(own & (after.keys() - before.keys())),
-            "leaves a variable unused": bool(own & (before.keys() - after.keys() - unpacked)),
+            "leaves a variable unused": bool(dropped - unpacked - outline.drawn),
             "reads more globals": more > 0,
             "reads fewer globals": more < 0,
         }

@@ -4,7 +4,8 @@ Values are put back in place, and not copied, so two names for one array stay so
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
 from functools import partial
 from numbers import Number
 from types import BuiltinFunctionType, FunctionType, ModuleType
@@ -16,7 +17,7 @@ from grader.runtime.amounts import is_pandas
 
 MOST_VALUES = 5000
 _UNCHANGING = (
-    *(Number, str, bytes, range, slice, type(None), numpy.generic, numpy.dtype, numpy.ufunc),
+    *(int, float, str, bytes, range, slice, type(None), numpy.generic, numpy.dtype, numpy.ufunc),
     *(ModuleType, BuiltinFunctionType, type(numpy.sum), property, staticmethod, classmethod),
 )
 
@@ -26,28 +27,25 @@ class Unrestorable(Exception):
 
 
 class Checkpoint:
-    def __init__(self, module: ModuleType, *, draws: bool = False) -> None:
-        """`draws` says that the script may use random numbers."""
+    def __init__(self, module: ModuleType, needed: Container[str], *, draws: bool = False) -> None:
+        """The rest of the script uses the `needed` names, and random numbers if it `draws`."""
         self.module = module
         self._names = vars(module).copy()
         self._undo: list[Callable[[], object]] = []
         self._seen: set[int] = set()
-        self._tables: dict[int, tuple[Any, list[str]]] = {}
-        """pandas cannot put a table back in place, so its names are given a copy."""
         self._undo += _undoing_draws() if draws else ()
-        for name, value in self._names.items():
-            if is_pandas(value):
-                self._tables.setdefault(id(value), (value, []))[1].append(name)
-            elif not name.startswith("__") and name != "print":
+        own = {n: v for n, v in self._names.items() if not n.startswith("__") and n != "print"}
+        for value in (own[name] for name in own if name in needed):
+            self._keep(value)
+        # An edit may use one of the others, but seldom changes it.
+        for value in (each for each in own.values() if not is_pandas(each)):
+            with suppress(Unrestorable):
                 self._keep(value)
 
     def restore(self) -> None:
-        namespace = vars(self.module)
-        _refill(namespace, self._names)
+        _refill(vars(self.module), self._names)
         for undo in self._undo:
             undo()
-        for table, names in self._tables.values():
-            namespace.update(dict.fromkeys(names, table.copy()))
 
     def _keep(self, value: Any) -> None:
         if isinstance(value, _UNCHANGING) or id(value) in self._seen:
@@ -61,7 +59,13 @@ class Checkpoint:
     def _contents(self, value: Any) -> list[Any]:
         """Note how to put the value itself back, and give the values that it holds."""
         is_own = getattr(value, "__module__", None) == self.module.__name__
-        if isinstance(value, numpy.ndarray) and value.dtype != object:
+        if is_pandas(value):
+            saved = value.copy()
+            self._undo.append(lambda: _refill(vars(value), vars(saved.copy())))
+            return []
+        if type(value).__module__.startswith("pandas"):  # such as an index, which cannot change
+            return []
+        if isinstance(value, numpy.ndarray):
             if value.flags.writeable:
                 self._undo.append(partial(value.__setitem__, ..., value.copy()))
             return []
@@ -73,19 +77,21 @@ class Checkpoint:
         if type(value) is list:
             self._undo.append(partial(value.__setitem__, slice(None), items := value.copy()))
             return items
-        if type(value) is dict:
+        if isinstance(value, dict | set):
             self._undo.append(partial(_refill, value, value.copy()))
-            return list(value.values())
+            return list(value.values()) if isinstance(value, dict) else []
         if isinstance(value, FunctionType | type) and not is_own:
             return []
         if isinstance(value, FunctionType) and not value.__closure__:
             return [value.__defaults__, value.__kwdefaults__]
+        if isinstance(value, Number):
+            return []
         if isinstance(value, type):
             parts = [part for name, part in vars(value).items() if not name.startswith("__")]
             if not any(isinstance(part, Number) for part in parts):  # which it may count in
                 return parts
-        elif is_own and hasattr(value, "__dict__") and not isinstance(value, FunctionType):
-            return [vars(value)]
+        elif value.__new__ is object.__new__ and hasattr(value, "__dict__"):
+            return [vars(value)]  # Its class is written in Python, so that is all of its state.
         raise Unrestorable
 
 
@@ -102,6 +108,6 @@ def _bits_of(value: Any) -> Any:
     return value.bit_generator if type(value).__module__ == "numpy.random._generator" else None
 
 
-def _refill(mapping: dict[Any, Any], items: dict[Any, Any]) -> None:
-    mapping.clear()
-    mapping.update(items)
+def _refill(container: Any, items: Any) -> None:
+    container.clear()
+    container.update(items)

@@ -19,8 +19,8 @@ class Lineage:
         self._unread: set[str] = set()
         """The keys that have been written since they were last read."""
 
-    def at(self, number: int, guards: Iterable[int]) -> int:
-        """Note that a point has a new value, and give its lineage."""
+    def at(self, number: int, guards: Iterable[int], also: Iterable[str]) -> int:
+        """Note that a point has a new value, which it adds `also` to, and give its lineage."""
         point, of_keys, bits = self._points[number], self._of_keys, 1 << number
         for key in point.reads:
             bits |= of_keys.get(key, 0)
@@ -34,6 +34,8 @@ class Lineage:
         of_keys[key] = (
             bits if is_new_call or point.kind in REPLACING else of_keys.get(key, 0) | bits
         )
+        for other in also:
+            of_keys[other] = of_keys.get(other, 0) | bits
         self._unread.difference_update(point.reads)
         self._unread.add(key)
         return bits

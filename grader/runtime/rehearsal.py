@@ -67,6 +67,7 @@ def rehearse_locating() -> None:
             "fractional": set(),
             "unset": {each["statement"]: set() for each in edits},
             "integers": set(),
+            "stated": [],
             "is_tall": False,
         },
         "quantities": {0: ((), [1.0])},

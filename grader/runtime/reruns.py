@@ -53,6 +53,8 @@ class Reruns:
         self.turns = Counter[int]()
         """Of each statement's loops in the last run, if it was given some to cut."""
         self._cut: Collection[int] | None = None
+        self._steps_before: list[int] = []
+        """Each unit, in the last whole run of a script."""
 
     def begin(self, order: dict[str, Any], setting: Setting) -> None:
         self._order, self._setting = order, setting
@@ -140,6 +142,12 @@ class Reruns:
             sys.settrace(before)
         return calls, at_steps[-1] - at_steps[0] if at_steps else 0
 
+    def steps_ahead(self) -> list[int]:
+        """For each statement, those of the last whole run that a change to it can affect."""
+        units = (self._outline.first_use(each.unit) for each in self._outline.statements)
+        before = dict(enumerate(self._steps_before))
+        return [self.steps - before.get(unit, self.steps) for unit in units]
+
     def is_own(self, frame: FrameType) -> bool:
         return frame.f_code.co_filename == self._path
 
@@ -158,7 +166,8 @@ class Reruns:
         outputs = self._prepare(module, lambda _, value: value, steps, printed)
         try:
             _execute_all(plain[first:unit], vars(module))
-            return _Start(outputs.by_line, Checkpoint(module, draws=self._outline.draws), True)
+            kept = Checkpoint(module, self._outline.needed_from(unit), draws=self._outline.draws)
+            return _Start(outputs.by_line, kept, True)
         except Unrestorable:
             return _Start(outputs.by_line, None, True)
         except BaseException:
@@ -198,7 +207,10 @@ class Reruns:
         self, codes: Codes, namespace: dict[str, Any], outputs: Outputs, note: Note
     ) -> None:
         if not self._is_notebook:
-            _execute_all(codes, namespace)
+            self._steps_before = []
+            for code in codes:
+                self._steps_before.append(self.steps)
+                _execute_all([code], namespace)
             return
         errors: list[BaseException] = []
 

@@ -29,6 +29,8 @@ class _History:
         self.sources: set[int] = set()
         self.guards: list[int] = []
         """The points that decide whether it is reached."""
+        self.also: list[str] = []
+        """The keys that it adds to, besides its own."""
         self.lineages: list[int] = []
         """Of its first values."""
         self.values: list[Amount | None] = []
@@ -66,6 +68,8 @@ class Tracer:
         self._room = _MOST_IN_FULL if in_full else 0
         self._histories: dict[int, _History] = {}
         self._writers: dict[str, set[int]] = {}
+        self._passed: dict[str, str] = {}
+        """For a parameter that has not been set anew, the variable that was given for it."""
         self._guards: dict[Any, list[int]] = {}
         self._lineage = Lineage(points)
         self.ranks: dict[str, int] = {}
@@ -87,9 +91,10 @@ class Tracer:
         history = self._histories.get(number) or self._begin(number)
         history.count += 1
         history.last = value
-        lineage = self._lineage.at(number, history.guards)
         if history.count <= MOST_EACH:
             history.sources.update(self.writers(point.reads))
+            history.also = self._callers_keys(point)
+        lineage = self._lineage.at(number, history.guards, history.also)
         if history.count <= (MOST_EACH if point.kind == "printed" else EARLY_TURNS):
             history.lineages.append(lineage)
         if history.count <= MOST_EACH or history.size <= MOST_STACKED:
@@ -100,9 +105,19 @@ class Tracer:
             self.size += value.size if isinstance(value, ndarray) or is_pandas(value) else 0
         if point.kind in REPLACING:
             self._writers[point.writes] = {number}
+            if point.kind in ("set", "argument"):
+                self._passed[point.writes] = point.passed
         else:
-            self._writers.setdefault(point.writes, set()).add(number)
+            for key in (point.writes, *history.also):
+                self._writers.setdefault(key, set()).add(number)
         return value
+
+    def _callers_keys(self, point: Point) -> list[str]:
+        """An item that a function puts into its argument is in the caller's variable too."""
+        found, key = list[str](), point.writes
+        while point.kind == "item" and (key := self._passed.get(key, "")) and key not in found:
+            found.append(key)
+        return found
 
     def forget(self, names: Iterable[str]) -> None:
         """These have been set from outside the script."""

@@ -111,6 +111,7 @@ class Workbench:
             "failed": failed,
             "results": [tracer.writers(keys) for keys in self._order["results"]],
             "steps": reruns.steps,
+            "ahead": reruns.steps_ahead() if self._can_resume else [],
             "size": tracer.size,
             "is_plain": tracer.plainness > 0,
             "ranks": tracer.ranks,
@@ -248,7 +249,7 @@ class Workbench:
             "kind": edit.kind,
             "line": edit.line,
             "code": edit.mended(statement),
-            "traits": edit.traits(self._outline, statement),
+            "traits": edit.traits(self._outline, statement, self._order["observed"]["stated"]),
             "growth": edit.growth(statement),
             "after": tracer.outcomes(),
         }

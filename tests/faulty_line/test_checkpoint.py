@@ -48,7 +48,7 @@ def after(source):
 
 
 def test_each_resumed_run_gives_what_a_whole_run_does():
-    checkpoint = Checkpoint(module := after(START))
+    checkpoint = Checkpoint(module := after(START), vars(module))
     for _ in range(3):
         checkpoint.restore()
         exec(REST, vars(module))
@@ -59,7 +59,7 @@ def test_each_resumed_run_gives_what_a_whole_run_does():
 def test_a_resumed_run_draws_the_numbers_that_a_whole_run_does():
     start = "import random, numpy.random as r\nrandom.seed(1), r.seed(2)\nown = r.default_rng(3)\n"
     rest = "result = random.random(), r.rand(), own.random()"
-    checkpoint = Checkpoint(module := after(start), draws=True)
+    checkpoint = Checkpoint(module := after(start), vars(module), draws=True)
     for _ in range(2):
         checkpoint.restore()
         exec(rest, vars(module))
@@ -76,4 +76,4 @@ def test_a_resumed_run_draws_the_numbers_that_a_whole_run_does():
 )
 def test_state_that_cannot_be_put_back_is_refused(source):
     with pytest.raises(Unrestorable):
-        Checkpoint(after(source))
+        Checkpoint(module := after(source), vars(module))

@@ -11,7 +11,7 @@ from grader.instrument.trial_edits import trial_edits
 
 def mends(source, at, ranks, *, unset=(), fractional=(), cost=1):
     outline = Outline([ast.parse(source)], "script")
-    observed = Observed(ranks, set(fractional), {at: set(unset)}, set(), is_tall=False)
+    observed = Observed(ranks, set(fractional), {at: set(unset)}, set(), [97.5], is_tall=False)
     statement = outline.statements[at]
     edits = trial_edits(outline, statement, cost, observed)
     return [edit.mended(statement).strip() for edit in edits]

@@ -52,6 +52,7 @@ class Ends:
         if (turn := self._turn(wanted)) is None:
             return [*map(self._whole, nodes)]
         ends = [self._at(node, turn, len(times)) for node in nodes]
+        ends = [*map(self._unbundled, ends)] if times[1:] else ends
         # A line may give several values, of which some are right.
         shown = times[turn][wanted.start :][: len(wanted.numbers)]
         own = [end for end in ends if end.value and _shows_one(shown, end.value.numbers)]
@@ -75,13 +76,24 @@ class Ends:
         feeding = {*flow.behind([node])} if node in flow.failed else flow.lineage([node])
         return _End(node, node.points[-self._case].last, feeding)
 
+    def _unbundled(self, end: _End) -> _End:
+        """One line may print all the results, from a list or a dictionary that has them all."""
+        if not (last := self._holding(end)[-1:]):
+            return end
+        on_the_way = self._flow.after(last) & end.feeding
+        return end._replace(feeding=self._flow.lineage(last) | on_the_way | {end.node})
+
     def _since_it_was_made(self, end: _End) -> set[Node]:
         """That a value is right says nothing of the others that it was stored or returned with."""
-        for node in self._flow.nodes:
-            is_sole = node in end.feeding and not (node.is_repeated or node.is_fixed)
-            if is_sole and is_same(node.points[-self._case].last, end.value):
-                return self._flow.lineage([node]) | {end.node}
-        return end.feeding
+        first = self._holding(end)[:1]
+        return self._flow.lineage(first) | {end.node} if first else end.feeding
+
+    def _holding(self, end: _End) -> list[Node]:
+        """The nodes on the way that have its value, and never another."""
+        sole = (n for n in self._flow.nodes if n in end.feeding and not n.is_repeated)
+        return [
+            n for n in sole if is_same(n.points[-self._case].last, end.value) and not n.is_fixed
+        ]
 
 
 def _feeding(ends: Sequence[_End]) -> set[Node]:

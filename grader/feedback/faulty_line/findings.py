@@ -93,6 +93,10 @@ class Findings:
         idle = {number for number, last, stack in edit.after if last and (stack or last).is_idle}
         own = (n.point for n in self.flow.statements.get(statement, ()) if n.point.number in idle)
         leaves_idle = any(p.kind != "each" and not (p.last and p.last.is_idle) for p in own)
+        # A loop that never runs leaves a total at 0, which may happen to be the answer.
+        reached = {number for number, _, _ in edit.after}
+        turned = (n for n in self.flow.statements.get(statement, ()) if n.point.kind == "each")
+        leaves_idle |= any(node.point.number not in reached for node in turned) and cost > 0
         self.repairs.append(Repair(statement, cost, edit, gained, lost, altered, leaves_idle))
         return self.repairs[-1]
 

@@ -32,8 +32,8 @@ _LEAST_STEPS_EACH, _LEAST_STEPS_IF_PROLONGED = 2000, 20_000
 """For one run, and for one that may go on past a crash, or past where a loop ends too soon."""
 _PLAIN_STEP = 0.5
 """What a step on Python's own numbers is charged as. They are quicker than numpy's."""
-_FEW_STEPS = 50
-_NUMBERS_A_STEP, _CALLS_A_STEP = 100, 5
+_FEW_STEPS, _SHORT_RUN = 50, 1000
+_NUMBERS_A_STEP, _CALLS_A_STEP = 400, 5
 
 
 def setting_of(evidence: Evidence) -> dict[str, Any]:
@@ -103,11 +103,12 @@ class Bench:
         is_cut_short = any(trace.failed for trace in traced)
         least = _LEAST_STEPS_IF_PROLONGED if is_cut_short else _LEAST_STEPS_EACH
         self._common = {
-            "is_long": steps * self._pace > _LEAST_STEPS_EACH / 2,
+            "is_long": steps * self._pace > _SHORT_RUN,
             "steps_each": max(least // (1 + in_each), 3 * steps),
             "steps_if_prolonged": max(_LEAST_STEPS_IF_PROLONGED // (1 + in_each), 3 * steps),
         }
-        self._observations = Observations(traced)
+        self._observations = Observations(traced, plan.exercise.prompt)
+        self._ahead, self._steps = traced[1].ahead, traced[1].steps
         unseen = max(in_calls - in_each * traced[1].steps, 0)
         self._unseen = unseen + max(trace.size for trace in traced) // _NUMBERS_A_STEP
         self._runs_left, self._steps_left = MOST_RUNS, MOST_STEPS / (2 if is_named else 1)
@@ -119,6 +120,11 @@ class Bench:
     @property
     def is_spent(self) -> bool:
         return self._runs_left < MOST_RUNS // 50 or self._steps_left < MOST_STEPS // 100
+
+    def price(self, statement: int) -> float:
+        """Of a run that changes it, where a whole run costs 1. One after a long loop is cheap."""
+        ahead = self._ahead[statement] if statement < len(self._ahead) else self._steps
+        return (_SHORT_RUN + self._pace * ahead) / (_SHORT_RUN + self._pace * self._steps)
 
     def aim(self, goal: Goal) -> None:
         """From now on an experiment hits if it makes the goal's needed values right."""

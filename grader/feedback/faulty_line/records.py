@@ -92,6 +92,8 @@ class Trace(Struct, frozen=True):
     """Whether it works mostly on Python's own numbers and lists."""
     calls: tuple[Index, Index] = (0, 0)
     """Of Python functions, libraries' too: in all, and between the first step and the last."""
+    ahead: list[Index] = []
+    """For each statement, the steps of a run that resumes as late as a change to it allows."""
     ranks: dict[str, int] = {}
     """How many dimensions each function's parameters have."""
 

@@ -106,11 +106,26 @@ class Search:
             repair, cost = self.found.best_repair(at), self._ordered.get(at, 0) + 1
             is_mended = repair and len(repair.edit.right) == len(self._goal.values)
             if cost <= most[at] and not is_mended:
-                worths[Editing(at, cost)] = chance * WORTH[cost] / self._scene.suspects[at].size
+                price = self._scene.suspects[at].size * self._bench.price(at)
+                worths[Editing(at, cost)] = chance * WORTH[cost] / price
         least = max(max(worths.values(), default=0) / 2, LEAST_WORTH)
         edits = sorted((e for e in worths if worths[e] >= least), key=lambda e: -worths[e])
+        if all(each.cost == max(WORTH) for each in edits):
+            edits = self._untried() or edits
         self._ordered.update((each.statement, each.cost) for each in edits)
         return edits
+
+    def _untried(self) -> list[Editing]:
+        """While no mend is known, any line that feeds the value may have one, however unlikely."""
+        if any(not repair.is_doubtful for repair in self.found.repairs):
+            return []
+        suspects = (self._scene.suspects[at] for at in self._scene.chances())
+        fresh = (
+            s for s in suspects if s.statement not in self._ordered and not s.nodes[0].is_given
+        )
+        return [
+            Editing(each.statement, 1) for each in fresh if each.is_among(self.found.ends.feeding)
+        ]
 
     def _last_to_try(self, odds: dict[int, float]) -> dict[int, int]:
         """Once a statement is settled on: its own mend, and its rivals', each up to a cost."""
@@ -126,8 +141,6 @@ class Search:
         if repair and repair.wraps:  # What is put round a value may belong where that is used.
             users = (at for at in others if best in self._scene.suspects[at].read)
             most = dict.fromkeys(users, 1) | most
-        if not repair:  # What it reads may only look right, as a value rounded to six places does.
-            most = dict.fromkeys(self._scene.suspects[best].read & odds.keys(), 1) | most
         # Several lines that each mend one value may all read from one that mends them all.
         if repair and len(repair.edit.right) < len(self._goal.values):
             most |= dict.fromkeys(self._scene.suspects[best].read & odds.keys(), 2)

@@ -86,6 +86,8 @@ class Scene:
                     "cure alone, of a step": not is_repaired and cure.node.rank == Rank.STEP,
                     "cure, and no repair anywhere": is_tried and not whole,
                     "cure alone, of what reads an odd value": is_doubtful,
+                    "cure alone, of what reads an object": not is_repaired
+                    and any(not n.is_numeric and n.point.kind == "set" for n in suspect.sources),
                 }
             )
 
@@ -109,6 +111,8 @@ class Scene:
                 and all(each.lost or each.is_doubtful for each in whole.values()),
                 "has no repair of cost 1": tried >= 1,
                 "has no repair of cost 2": tried >= 2,
+                "has no repair of cost 3": tried >= 3,
+                "has no repair, where another has": bool(whole) and tried >= 1,
                 "has no repair, and is short": tried >= 2 and suspect.is_short,
                 "is untried, and read by a repair": not tried and suspect.statement in read,
                 "is untried, and reads a repair": not tried and not suspect.read.isdisjoint(whole),
@@ -131,6 +135,7 @@ class Scene:
         return {f"repair {trait}": 1.0 for trait in edit.traits} | {
             "repair": 1,
             "repair is the only one": not rivals,
+            "repair of a value that may be luck": self.found.goal.first in self.found.goal.lucky,
             "repair of a default that a call could give": suspect.nodes[0].is_default
             and any(each.edit.kind == "option" for each in rivals),
             # A step that is left out is missed where the value is used, and not before.

@@ -61,7 +61,7 @@ class TraceSigns:
             ),
             "passes a default": any(node.is_default for node in nodes),
             "starts a container": first.point.form == "empty"
-            or (first.is_blank and not first.is_repeated),
+            or (first.is_blank and first in self.changed and not first.is_repeated),
             "counts": first.point.form == "counter",
             "is long": log(1 + first.point.parts) / 2,
             "holds no numbers": not any(node.is_numeric for node in nodes),
@@ -75,6 +75,9 @@ class TraceSigns:
                 suspect.is_among({*n.sources}) for n in self._first_odd
             )
             and first.point.kind == "test",
+            "is in a function that is called again": first.point.in_function
+            and not is_once
+            and not first.point.looped,
             "is looped": first.point.looped,
             "is changed later": suspect.is_among(self.changed),
             "is the starter's": first.is_given,
