@@ -44,7 +44,10 @@ def located_ahead(evidence: Evidence) -> Inquiry[Searches]:
 
         question = question_of(foreseen, explained, wrong)
         with suppress(*FORGED):
-            return {question: (yield from locate(foreseen, question))}
+            located = yield from locate(foreseen, question)
+            # A mistake's name ends a search sooner only where a line is found.
+            is_full = not any(each.blame for each in located)
+            return {question._replace(is_named=False) if is_full else question: located}
     return {}
 
 

@@ -39,6 +39,10 @@ class TrialEdit(NamedTuple):
         """Each completes a sentence that starts with "the repair". `stated` are in the task."""
         found = self._of_reads(outline, statement) if self.indent in (None, -1) else {}
         found |= self._of_swap(self.swap, stated) if self.swap else {}
+        # A spare variable is easily read in the place of the right one.
+        is_renamed = self.swap and type(self.swap.old) is type(self.swap.new) is ast.Name
+        if is_renamed and self.kind == "name" and found.pop("leaves a variable unused", False):
+            found["takes another for a spare variable"] = True
         return [trait for trait, holds in found.items() if holds]
 
     def _of_swap(self, swap: Swap, stated: list[float]) -> dict[str, bool]:

@@ -25,6 +25,7 @@ same, column = A, A[:, 1]
 rows = [[0, 0]] * 2
 named = {"a": (np.ones(2), [1])}
 fit = Fit()
+line, seen, held = np.poly1d([1.0, 2.0]), set(), [pd.Series([1.0])]
 table = also = pd.DataFrame({"x": [1.0, 2.0]})
 """
 REST = """
@@ -36,6 +37,10 @@ named["b"] = len(named)
 fit.total += 1
 Fit.seen.append(1)
 table["x"] *= 3
+line.coeffs[0] += 1
+seen.add(len(seen))
+held[0] += 1
+rows.append((line(1), sorted(seen), held[0].sum()))
 is_first = "result" not in globals()
 result = repr((column, rows, named, fit.total, Fit.seen, gather(1), also.x.sum(), is_first))
 """
@@ -77,3 +82,10 @@ def test_a_resumed_run_draws_the_numbers_that_a_whole_run_does():
 def test_state_that_cannot_be_put_back_is_refused(source):
     with pytest.raises(Unrestorable):
         Checkpoint(module := after(source), vars(module))
+
+
+def test_such_state_does_no_harm_if_the_rest_of_the_script_has_no_use_for_it():
+    checkpoint = Checkpoint(module := after("pairs = zip([1], [2])\nv = [1]"), {"v"})
+    module.v.append(2)
+    checkpoint.restore()
+    assert module.v == [1]

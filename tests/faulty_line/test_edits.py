@@ -92,3 +92,22 @@ def test_a_slip_has_its_mend_among_the_edits(source, cost, mended):
 def test_edits_that_only_wrap_a_value_come_after_those_that_add_nothing():
     found = mends("M = 0\nc = M[0, 1] @ M", 1, {"M": 2, "c": 1})
     assert found.index("c = M[1, 0] @ M") < found.index("c = M.T[0, 1] @ M")
+
+
+def test_a_list_is_never_appended_to_itself():
+    found = mends("v = w = r = []\nv.append(r)", 1, {"v": 1, "w": 1, "r": 1})
+    assert "v.append(w)" in found and "v.append(v)" not in found
+
+
+def test_a_number_that_the_task_states_is_tried():
+    assert "c = percentile(v, 97.5)" in mends("c = percentile(v, 90)", 0, {"v": 1}, cost=2)
+
+
+def test_an_edit_says_whether_it_keeps_to_the_numbers_of_the_task():
+    outline, traits = Outline([ast.parse("held = 3")], "script"), {}
+    (statement,), stated = outline.statements, [3, 4]
+    observed = Observed({"held": 0}, set(), {0: set()}, set(), stated, is_tall=False)
+    for edit in trial_edits(outline, statement, 1, observed):
+        traits[edit.mended(statement)] = edit.traits(outline, statement, stated)
+    assert "changes a stated number" in traits["held = 2"]
+    assert "changes a stated number" not in traits["held = 4"]

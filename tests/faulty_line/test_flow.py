@@ -55,6 +55,17 @@ def test_a_statement_that_calls_a_function_twice_has_both_lineages():
     assert lines_behind(source) == [{2, 3, 4, 5}]
 
 
+def test_a_lambdas_result_comes_from_what_each_call_gives_it():
+    source = "twice = lambda v: 2 * v\na = 1\nb = 2\nc = twice(a)\nd = twice(b)\nprint(d)"
+    assert lines_behind(source) == [{1, 3, 5, 6}]
+
+
+def test_an_item_that_a_function_puts_into_its_argument_reaches_the_caller():
+    source = "def fill(t):\n    t[0] = 1\ndef spare(t):\n    t = [0]\n    t[0] = 2\n"
+    (lines,) = lines_behind(source + "table = [0]\nfill(table)\nspare(table)\nprint(table[0])")
+    assert 2 in lines and 5 not in lines
+
+
 def test_an_item_owes_nothing_to_the_others_in_its_container():
     source = "d = {}\na = 1\nd['a'] = a\nb = 2\nd['b'] = b\nprint(b)\nprint(d['b'])"
     assert lines_behind(source) == [{4, 6}, {1, 2, 3, 4, 5, 7}]

@@ -42,7 +42,7 @@ def locate(evidence: Evidence, question: Question) -> Inquiry[list[Located]]:
         return []
     quantities = yield from evidence.quantities()
     flow = Flow(traced, quantities, cache(partial(_trust, evidence)))
-    bench = Bench(plan, setting, traced, quantities, is_named=is_named)
+    bench = Bench(plan, setting, traced, quantities)
     located: list[Located] = []
     while goal and len(located) < MOST_FAULTS:
         findings = Findings(flow, quantities, goal)

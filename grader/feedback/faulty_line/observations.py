@@ -10,7 +10,7 @@ from grader.feedback.faulty_line.records import Trace, Watched
 _TALL = 500
 _MOST_STATED = 12
 _WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBER = re.compile(r"(?<![\w.^{/])(\d{1,4}(?:\.\d+)?)(?![\w/]|\.\d)(\\?%)?")
+_NUMBER = re.compile(r"(?<![\w.^{/])(?<!{-)(\d{1,4}(?:\.\d+)?)(?![\w/]|\.\d)(\\?%)?")
 
 
 class Observations:
@@ -21,7 +21,7 @@ class Observations:
             "ranks": example.ranks | {p.key: len(p.last.shape) if p.last else -1 for p in named},
             "fractional": {p.key for p in named} - {p.key for p in named if _may_be_whole(p)},
             "integers": {point.statement for point in visible.points if point.integers},
-            "stated": _stated(prompt),
+            "stated": stated_in(prompt),
             "is_tall": any(p.last and max(p.last.shape, default=0) > _TALL for p in visible.points),
         }
 
@@ -33,7 +33,7 @@ class Observations:
 
 
 @lru_cache(maxsize=100)
-def _stated(prompt: str) -> list[float]:
+def stated_in(prompt: str) -> list[float]:
     """The numbers in a task, such as a step size. The last come first, and 0 and 1 say nothing."""
     found = [number for number, word in enumerate(_WORDS, 2) if re.search(rf"\b{word}\b", prompt)]
     written: list[float] = []

@@ -89,10 +89,7 @@ class Bench:
         setting: dict[str, Any],
         traced: Sequence[Trace],
         quantities: Quantities,
-        *,
-        is_named: bool,
     ) -> None:
-        """`is_named` says that known mistakes explain every value, so a line has less to add."""
         self._cases, self._setting, self._quantities = shown_cases(plan), setting, quantities
         self._aim: list[dict[str, Any]] = []
         steps = max(trace.steps for trace in traced)
@@ -111,7 +108,7 @@ class Bench:
         self._ahead, self._steps = traced[1].ahead, traced[1].steps
         unseen = max(in_calls - in_each * traced[1].steps, 0)
         self._unseen = unseen + max(trace.size for trace in traced) // _NUMBERS_A_STEP
-        self._runs_left, self._steps_left = MOST_RUNS, MOST_STEPS / (2 if is_named else 1)
+        self._runs_left, self._steps_left = MOST_RUNS, float(MOST_STEPS)
         self._steps_for_edits = self._steps_left * 0.7
         """A long iteration has few runs, and the search for cures could use them all."""
         self.finished: set[Experiment] = set()

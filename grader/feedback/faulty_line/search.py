@@ -138,9 +138,11 @@ class Search:
             # Where a right value cures all, the line's own mend may only not have been reached.
             if first and self._scene.suspects[at].cures([first]):
                 most[at] = max(most[at], 2)
-        if repair and repair.wraps:  # What is put round a value may belong where that is used.
-            users = (at for at in others if best in self._scene.suspects[at].read)
-            most = dict.fromkeys(users, 1) | most
+        # What is put round a value, or is moved, can as well make up for the line before or after.
+        if repair and (repair.wraps or repair.edit.kind == "indent"):
+            suspects = self._scene.suspects
+            beside = (at for at in others if suspects[at].is_beside(suspects[best]))
+            most = dict.fromkeys(beside, 1) | most
         # Several lines that each mend one value may all read from one that mends them all.
         if repair and len(repair.edit.right) < len(self._goal.values):
             most |= dict.fromkeys(self._scene.suspects[best].read & odds.keys(), 2)

@@ -4,7 +4,7 @@ Here are the signs that experiments give. Those of the traces are in `trace_sign
 """
 
 from grader.feedback.faulty_line.findings import CREDIBLE, FULL_CREDIT, Findings, Repair
-from grader.feedback.faulty_line.quantities import Rank
+from grader.feedback.faulty_line.quantities import Rank, is_same
 from grader.feedback.faulty_line.suspects import Suspect
 from grader.feedback.faulty_line.trace_signs import TraceSigns
 from grader.feedback.faulty_line.weights import Signs, chances
@@ -112,7 +112,6 @@ class Scene:
                 "has no repair of cost 1": tried >= 1,
                 "has no repair of cost 2": tried >= 2,
                 "has no repair of cost 3": tried >= 3,
-                "has no repair, where another has": bool(whole) and tried >= 1,
                 "has no repair, and is short": tried >= 2 and suspect.is_short,
                 "is untried, and read by a repair": not tried and suspect.statement in read,
                 "is untried, and reads a repair": not tried and not suspect.read.isdisjoint(whole),
@@ -182,6 +181,10 @@ class Scene:
             "repair makes what is named": any(node.is_called(quantity) for node, quantity in made),
             "repair makes fewer quantities": min(shortfall, 3) / 3,
             "repair leaves its value idle": repair.leaves_idle,
+            "repair makes up by a zero": repair.leaves_idle
+            and any("is zero" in self.found.doubts(c) for c in suspect.cures(self.found.cures)),
+            # Nobody works the same thing out twice, so the second was meant to be something else.
+            "repair repeats another variable": self._repeats(suspect, repair),
             "repair spoils a quantity": bool(repair.lost),
             "repair spoils a step": any(not node.is_fixed for node in steps),
             "repair follows a repaired cure": any(
@@ -199,3 +202,13 @@ class Scene:
             "repair costs more than another": min(repair.cost - min(r.cost for r in every), 2),
             "repair follows an odd value": suspect.reads(self.traced.after_odd),
         }
+
+    def _repeats(self, suspect: Suspect, repair: Repair) -> bool:
+        """Whether a variable that it sets is then the same as another, which it is no copy of."""
+        case, nodes = 1 - self.found.goal.case, self.found.flow.nodes
+        own = {node.point.number for node in repair.altered if node in suspect.nodes}
+        variables = {n.point.number for n in nodes if n.point.kind == "set"}
+        values = [last for number, last, _ in repair.edit.after if number in own & variables]
+        others = (n for n in nodes if n.point.number in variables and n not in repair.altered)
+        held = [n.points[-case].last for n in others if n.is_array or not n.is_fixed]
+        return any(is_same(value, other) for value in values for other in held)

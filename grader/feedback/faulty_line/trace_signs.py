@@ -75,9 +75,6 @@ class TraceSigns:
                 suspect.is_among({*n.sources}) for n in self._first_odd
             )
             and first.point.kind == "test",
-            "is in a function that is called again": first.point.in_function
-            and not is_once
-            and not first.point.looped,
             "is looped": first.point.looped,
             "is changed later": suspect.is_among(self.changed),
             "is the starter's": first.is_given,
