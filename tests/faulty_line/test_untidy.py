@@ -73,3 +73,10 @@ def test_a_line_after_a_long_loop_is_cheap_to_try(lines, searches):
 def test_the_numbers_of_a_task_are_read_without_its_powers_and_references():
     prompt = r"Take three steps of 0.1, at 95%. See doi:10.24432/C5 for $x^2$ and $10^{-7}$."
     assert set(stated_in(prompt)) == {3, 0.1, 95, 0.95, 10}
+
+
+def test_a_step_holds_though_its_helper_is_misused_on_another_line(grade):
+    squares = "def gap(u, v):\n    return np.sum((u - v) ** 2)\nrss = gap(y, A @ b)\n"
+    rest = "tss = gap(x, y.mean())\nprint('R^2:', round(1 - rss / tss, 4))"
+    note = grade(DATA + FIT + FIRST + squares + rest).notes[0]
+    assert note.line == 10 and "`rss` = RSS" in [step.meaning for step in note.holds]

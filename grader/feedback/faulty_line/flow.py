@@ -182,6 +182,12 @@ class Flow:
         """These, and all that went into them. It is less than is `behind` a function's result."""
         return self._with_bits(reduce(or_, (node.lineage for node in nodes), 0))
 
+    def made_from(self, nodes: Iterable[Node]) -> set[Node]:
+        """These, and all that they went into. A function's other calls are not among those."""
+        starts = set(nodes)
+        bits = sum(1 << node.point.number for node in starts)
+        return starts | {node for node in self.nodes if node.lineage & bits}
+
     def on_turn(self, point: Watched, turn: int) -> set[Node]:
         """What went into one of its first values."""
         is_kept = turn < len(point.lineages)

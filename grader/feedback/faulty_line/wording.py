@@ -151,7 +151,7 @@ def holding(evidence: Evidence, located: Located) -> tuple[Step, ...]:
     findings, blame = located.findings, located.blame
     faulty = findings.flow.statements.get(blame.statement, []) if blame else []
     cured = {at for cure in findings.cures for at in cure.node.made_at}
-    spoiled = findings.flow.after(findings.flow.after(faulty))  # and on a loop's next turn
+    spoiled = findings.flow.made_from(faulty)
     spoiled.update(node for at in cured for node in findings.flow.statements[at])
     # A variable that is right at one line and wrong at another would be both ticked and blamed.
     wrong = {node.point.key for node in spoiled if node.point.kind in VARIABLES}
