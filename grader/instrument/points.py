@@ -5,6 +5,7 @@ import builtins
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from grader.instrument.dressings import elements, is_dressing, is_text, undressed
 from grader.instrument.nodes import (
     Rewrite,
     but,
@@ -17,7 +18,7 @@ from grader.instrument.nodes import (
     unhooked,
 )
 from grader.instrument.outline import FUNCTIONS, LOOPS, Outline, Statement
-from grader.instrument.survey import ROUNDERS, called, number
+from grader.instrument.survey import called, number
 
 AT = "__at__"
 """Called with a point's number and its value. It gives the value to go on with."""
@@ -26,7 +27,6 @@ REPLACING = ("set", "each", "loop", "filled", "argument")
 GROWERS = {"append", "extend", "insert"}
 _CHANGERS = {"sort", "reverse", "fill", "fill_diagonal"}
 _PRINTERS = {"print", "write", "show", "display"}
-_DRESSERS = {*ROUNDERS, "float", "str", "repr", "tolist", "item", "format", "array2string"}
 
 
 class Point(NamedTuple):
@@ -170,7 +170,7 @@ def _own(outline: Outline, statement: Statement) -> Iterator[Point]:
     elif isinstance(node, ast.Return) and node.value and statement.scope:
         key = f"{statement.scope.node.name}()"
         if type(node.value) is ast.Tuple:
-            for slot, part in _elements(node.value.elts):
+            for slot, part in elements(node.value.elts):
                 yield Point("item", statement, part, slot, key, reads_of(statement, part))
         else:
             yield Point("result", statement, node.value, (node, "value"), key, reads)
@@ -183,10 +183,10 @@ def _labelled(statement: Statement) -> Iterator[Point]:
     is_gathering = isinstance(statement.node, ast.Assign | ast.For | ast.Return)
     for _, _, node, _ in statement.parts if is_gathering else ():
         values = []
-        if type(node) is ast.Dict and all(map(_is_text, node.keys)):
-            values = _elements(node.values)
-        elif type(node) is ast.Tuple and node.elts and _is_text(node.elts[0]):
-            values = _elements(node.elts)[1:]
+        if type(node) is ast.Dict and all(map(is_text, node.keys)):
+            values = elements(node.values)
+        elif type(node) is ast.Tuple and node.elts and is_text(node.elts[0]):
+            values = elements(node.elts)[1:]
         for slot, value in values:
             if reads := reads_of(statement, unhooked(value)):
                 yield Point("labelled", statement, value, slot, f"{statement.number}:", reads)
@@ -205,8 +205,8 @@ def _of_expression(
     function = called(value) if type(value) is ast.Call else ""
     key = _key(statement, getattr(getattr(value, "func", None), "value", None))
     if function in _PRINTERS:
-        for slot, part in _elements(value.args):
-            for inner, shown in _undressed(outline, slot, part):
+        for slot, part in elements(value.args):
+            for inner, shown in undressed(outline, slot, part):
                 own = *reads_of(statement, shown), "__str__()", "__repr__()"
                 yield Point("printed", statement, shown, inner, "", own)
     elif function in GROWERS and value.args and type(value.args[-1]) is not ast.Starred:
@@ -227,48 +227,11 @@ def _changed(node: ast.Call) -> Any:
     return node.args[0] if is_given else getattr(node.func, "value", None)
 
 
-def _undressed(outline: Outline, slot: Any, node: Any) -> Iterator[tuple[Any, ast.expr]]:
-    """The values in an expression that is printed, without their formats and rounding."""
-    inner: list[tuple[Any, Any]] = []
-    node = unhooked(node)
-    if type(node) is ast.JoinedStr:
-        inner = [((f, "value"), f.value) for f in node.values if type(f) is ast.FormattedValue]
-    elif type(node) in (ast.Tuple, ast.List):
-        inner = _elements(node.elts)
-    elif type(node) is ast.BinOp and _is_text(node.left):
-        inner = [((node, "left"), node.left), ((node, "right"), node.right)]
-    elif type(node) is ast.Call and _is_dressing(outline, node):
-        owner = getattr(node.func, "value", None)
-        if _is_text(owner):
-            inner = _elements(node.args) + [((k, "value"), k.value) for k in node.keywords]
-        elif owner and getattr(owner, "id", "") not in ("np", "numpy"):
-            inner = [((node.func, "value"), owner)]
-        else:
-            inner = _elements(node.args)[:1]
-    elif type(node) is not ast.Constant:
-        yield slot, node
-    for each in inner:
-        yield from _undressed(outline, *each)
-
-
-def _is_dressing(outline: Outline, node: ast.Call) -> bool:
-    """A script's own function may have the name of a library's."""
-    is_numpys = getattr(getattr(node.func, "value", None), "id", "") in outline.imported
-    return called(node) in _DRESSERS and (is_numpys or called(node) not in outline.functions)
-
-
-def _is_text(node: Any) -> bool:
-    node = unhooked(node)
-    if type(node) is ast.BinOp:
-        return _is_text(node.left)
-    return type(node) is ast.JoinedStr or isinstance(getattr(node, "value", None), str)
-
-
 def _arguments(outline: Outline, statement: Statement) -> Iterator[Point]:
     for _, _, node, _ in statement.parts:
         callee = called(node) if type(node) is ast.Call else ""
         if function := outline.functions.get(callee) or outline.lambdas.get(callee):
-            given = list(zip(function.parameters, _elements(node.args), strict=False))
+            given = list(zip(function.parameters, elements(node.args), strict=False))
             given += [(k.arg, ((k, "value"), k.value)) for k in node.keywords if k.arg]
             for parameter, (slot, part) in given:
                 key = f"{function.number}:{parameter}"
@@ -308,16 +271,9 @@ def _parts(outline: Outline, statement: Statement) -> Iterator[Point]:
     if not isinstance(statement.node, FUNCTIONS):
         for holder, at, node, _ in statement.parts:
             if type(node) is ast.BinOp or (
-                type(node) is ast.Call and not _is_dressing(outline, node)
+                type(node) is ast.Call and not is_dressing(outline, node)
             ):
                 yield Point("part", statement, node, (holder, at), "", ())
-
-
-def _elements(nodes: list[Any]) -> list[tuple[tuple[Any, str | int], Any]]:
-    return [
-        ((node, "value"), node.value) if type(node) is ast.Starred else ((nodes, at), node)
-        for at, node in enumerate(nodes)
-    ]
 
 
 def _targets(node: Any) -> Iterator[ast.expr]:
