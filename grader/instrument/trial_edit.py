@@ -40,8 +40,9 @@ class TrialEdit(NamedTuple):
         found = self._of_reads(outline, statement) if self.indent in (None, -1) else {}
         found |= self._of_swap(self.swap, stated) if self.swap else {}
         # A spare variable is easily read in the place of the right one.
-        is_renamed = self.swap and type(self.swap.old) is type(self.swap.new) is ast.Name
-        if is_renamed and self.kind == "name" and found.pop("leaves a variable unused", False):
+        old, new = self.swap[:2] if self.swap else (None, None)
+        is_spare = type(old) is type(new) is ast.Name and old.id not in _given(statement)
+        if is_spare and self.kind == "name" and found.pop("leaves a variable unused", False):
             found["takes another for a spare variable"] = True
         return [trait for trait, holds in found.items() if holds]
 
@@ -71,7 +72,8 @@ class TrialEdit(NamedTuple):
             "changes a number that is passed": is_number and type(parent) is ast.Call,
             "changes a fixed index": self.kind == "number" and is_indexed,
             "takes a like name": is_renamed and old.id[0].lower() == new.id[0].lower(),
-            "leaves only a name": type(new) is ast.Name and isinstance(parent, ast.stmt),
+            "leaves only a name": type(new) is ast.Name
+            and isinstance(parent, ast.stmt | ast.Lambda),
         }
 
     def _of_reads(self, outline: Outline, statement: Statement) -> dict[str, bool]:
@@ -91,9 +93,10 @@ class TrialEdit(NamedTuple):
                 _keys(each, parts, ast.Store), (f"{each.number}:{n}" for n in each.bound)
             )
             reads.update(_keys(each, parts, ast.Load))
+        variables.update(f"{statement.number}:{each}" for each in statement.temporary)
         own = {key for key in variables if reads[key] == before[key]}
         # A function that is given nothing, such as `main`, has to read globals.
-        is_given = statement.scope and statement.scope.node.args.args
+        is_given = statement.scope.node.args.args if statement.scope else _given(statement)
         outer = [key for key in variables if is_given and key.isidentifier()]
         more = sum(after[key] - before[key] for key in outer)
         dropped = own & (before.keys() - after.keys())
@@ -123,6 +126,13 @@ class TrialEdit(NamedTuple):
         return " " * (statement.node.col_offset if self.indent is None else self.indent) + text
 
 
+def _given(statement: Statement) -> list[str]:
+    """The parameters of the lambda that it names, or else of the function that it is in."""
+    if type(getattr(statement.node, "value", None)) is ast.Lambda:
+        return statement.parameters
+    return statement.scope.parameters if statement.scope else []
+
+
 def _in_its_place(statement: Statement) -> list[ast.stmt]:
     """An edit may make several statements of one."""
     node = statement.block[statement.index]
@@ -141,4 +151,5 @@ def _keys(statement: Statement, parts: Iterable[Any], use: type) -> Iterator[str
         if type(node) is ast.Attribute and type(node.ctx) is use:
             yield f".{node.attr}"
         elif type(node) is ast.Name and type(node.ctx) is use and node.id != "self":
-            yield from () if node.id in statement.temporary else [statement.key(node.id)]
+            is_temporary = node.id in statement.temporary
+            yield f"{statement.number}:{node.id}" if is_temporary else statement.key(node.id)

@@ -70,20 +70,27 @@ def _of_parts(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
             continue
         own = sight if node in enclosed else outside
         found = list(options(node, parent, own, counts=counts, is_whole=node in results))
-        if node in statement.text_keys:
+        if type(node) is ast.Constant and node.value in sight.words:
             found += [(1, "name", but(node, value=w)) for w in sight.words if w != node.value]
         if slots := repeats.get(node):
             yield from _at_each(node, parent, own, slots, counts=counts)
+        # numpy takes for ever to make an array of a list that holds itself.
+        container = _container(statement, parent)
         for cost, kind, new in found:
-            if cost == sight.cost and not _is_put_into_itself(new, parent):
+            if cost == sight.cost and getattr(new, "id", None) != container:
                 swap = Swap(node, new, parent, node in results)
                 yield TrialEdit(cost, kind, node.lineno, (put(holder, at, new),), swap=swap)
 
 
-def _is_put_into_itself(new: ast.expr, parent: Any) -> bool:
-    """numpy takes for ever to make an array of a list that holds itself."""
-    is_added = type(parent) is ast.Call and called(parent) in GROWERS
-    return is_added and type(new) is ast.Name and new.id == root(parent.func)
+def _container(statement: Statement, parent: Any) -> str:
+    """The name of what an expression with this parent is put into, if it is put into anything."""
+    node = statement.node
+    if type(parent) is ast.Call and called(parent) in GROWERS:
+        return root(parent.func)
+    if type(node) is ast.AugAssign and type(parent) is ast.List:
+        return root(node.target)
+    is_item = parent is node and type(node) is ast.Assign and type(node.targets[0]) is ast.Subscript
+    return root(node.targets[0]) if is_item else ""
 
 
 def _repeats(statement: Statement) -> dict[Any, list[Slot]]:

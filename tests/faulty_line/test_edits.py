@@ -94,9 +94,10 @@ def test_edits_that_only_wrap_a_value_come_after_those_that_add_nothing():
     assert found.index("c = M[1, 0] @ M") < found.index("c = M.T[0, 1] @ M")
 
 
-def test_a_list_is_never_appended_to_itself():
-    found = mends("v = w = r = []\nv.append(r)", 1, {"v": 1, "w": 1, "r": 1})
-    assert "v.append(w)" in found and "v.append(v)" not in found
+@pytest.mark.parametrize("adding", ["v.append({})", "v += [{}]", "v[0] = {}"])
+def test_a_list_is_never_put_into_itself(adding):
+    found = mends("v = w = r = []\n" + adding.format("r"), 1, {"v": 1, "w": 1, "r": 1})
+    assert adding.format("w") in found and adding.format("v") not in found
 
 
 def test_a_number_that_the_task_states_is_tried():

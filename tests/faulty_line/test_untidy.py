@@ -49,8 +49,17 @@ def searches(monkeypatch):
         "import matplotlib.pyplot as plt\nr = y - A @ b\nfor j in range(len(x)):\n"
         "    plt.text(x[j], r[j], 'row')\nrss = 0\nfor i in range(len(x)):\n"
         "    rss += r[i] * r[j]  # FIX\n",
+        "line = lambda t: b[0] + b[1] * t\nown = x.copy()\n"
+        "fitted = line(y)  # FIX\nrss = np.sum((y - fitted) ** 2)\n",
+        "sums = {'left': np.sum((y - A @ b) ** 2), 'all': y @ y}\nget = lambda key: sums[key]\n"
+        "rss = get('all')  # FIX\n",
     ],
-    ids=["a lambda's argument", "an index left by a plot"],
+    ids=[
+        "a lambda's argument",
+        "an index left by a plot",
+        "a lambda's call",
+        "a key that is passed",
+    ],
 )
 def test_the_faulty_line_is_found_among_the_clutter(lines, rest):
     source = DATA + FIT + FIRST + rest + SECOND
