@@ -124,12 +124,16 @@ class Statement:
         is_sum = any(type(getattr(node, "op", None)) in (ast.Add, ast.Sub) for node in nodes)
         return "counter" if is_update and is_sum and number(nodes[-1]) == 1 else ""
 
+    def own_key(self, identifier: str) -> str:
+        """Of a name that it binds itself, as a function, a lambda or a comprehension does."""
+        return f"{self.number}:{identifier}"
+
     def key(self, identifier: str) -> str:
         """Tells a name from the same name in another function."""
         scope = self.scope
         while scope and identifier not in scope.bound:
             scope = scope.scope
-        return f"{scope.number}:{identifier}" if scope else identifier
+        return scope.own_key(identifier) if scope else identifier
 
 
 class Outline:

@@ -147,7 +147,7 @@ def _own(outline: Outline, statement: Statement) -> Iterator[Point]:
             reads = (*reads, key)
         if type(value) is ast.Lambda and type(node) is ast.Assign:
             key = f"{getattr(node.targets[0], 'id', '')}()"
-            given = (f"{statement.number}:{each}" for each in statement.parameters)
+            given = (statement.own_key(each) for each in statement.parameters)
             yield Point("result", statement, value.body, (value, "body"), key, (*reads, *given))
         for whole in node.targets if isinstance(node, ast.Assign) else [node.target]:
             targets = list(_targets(whole))
@@ -234,7 +234,7 @@ def _arguments(outline: Outline, statement: Statement) -> Iterator[Point]:
             given = list(zip(function.parameters, elements(node.args), strict=False))
             given += [(k.arg, ((k, "value"), k.value)) for k in node.keywords if k.arg]
             for parameter, (slot, part) in given:
-                key = f"{function.number}:{parameter}"
+                key = function.own_key(parameter)
                 yield Point("argument", statement, part, slot, key, reads_of(statement, part))
             if callee in outline.functions and outline.surely_calls(node):
                 yield from _omitted(statement, node, function, {each for each, _ in given})
@@ -249,7 +249,7 @@ def _omitted(
         return
     for parameter, _, default in function.defaults:
         if parameter not in given and number(default) is not None:
-            key, option = f"{function.number}:{parameter}", made(ast.keyword, parameter, default)
+            key, option = function.own_key(parameter), made(ast.keyword, parameter, default)
             yield Point("argument", statement, option, (node, "keywords"), key, ())
 
 
@@ -257,13 +257,13 @@ def _parameters(statement: Statement) -> Iterator[Point]:
     """A graded function, or one that is passed on, is not called by any of the statements."""
     if isinstance(statement.node, FUNCTIONS):
         for each in statement.parameters:
-            yield Point("parameter", statement, name(each), None, f"{statement.number}:{each}", ())
+            yield Point("parameter", statement, name(each), None, statement.own_key(each), ())
 
 
 def _defaults(statement: Statement) -> Iterator[Point]:
     if isinstance(statement.node, FUNCTIONS):
         for parameter, slot, part in statement.defaults:
-            key = f"{statement.number}:{parameter}"
+            key = statement.own_key(parameter)
             yield Point("argument", statement, part, slot, key, reads_of(statement, part))
 
 

@@ -107,7 +107,7 @@ def sight_of(outline: Outline, statement: Statement, observed: Observed, cost: i
     earlier += outline.statements[last + 1 :] if statement.scope else []
     found = [n for s in earlier for n in s.stored if s.key(n) == statement.key(n)]
     own = sorted(statement.scope.bound) if statement.scope else []
-    seen = {n: ranks.get(f"{statement.number}:{n}", 0) for n in sorted(statement.temporary)}
+    seen = {n: ranks.get(statement.own_key(n), 0) for n in sorted(statement.temporary)}
     for identifier in [*own, *found]:
         key = statement.key(identifier)
         if len(seen) < MOST_NAMES and identifier not in ("self", "_") and key not in unset:

@@ -62,7 +62,7 @@ def options(
         yield from ((2, "term", binary(node, ast.Div, pivot)) for pivot in sight.pivots)
         for member in (each for own in sight.members.values() for each in own):
             yield from ((2, "term", binary(node, each, member)) for each in (ast.Add, ast.Sub))
-        for size in (*_lengths(sight), *map(name, sorted(sight.sizes & sight.ranks.keys()))):
+        for size in (*_lengths(sight), *_sizes(sight)):
             yield from ((2, "term", binary(node, each, size)) for each in (ast.Mult, ast.Div))
             yield 2, "term", binary(node, ast.Mult, binary(size, ast.Sub, constant(1)))
     if type(node) is ast.Name:
@@ -147,6 +147,11 @@ def _may_be_text(node: Any, sight: Sight) -> bool:
 
 def _powers(node: ast.expr) -> Iterator[ast.expr]:
     return (binary(node, ast.Pow, constant(power)) for power in (2, 0.5))
+
+
+def _sizes(sight: Sight) -> Iterator[ast.expr]:
+    """The variables in sight that hold a length."""
+    return map(name, sorted(sight.sizes & sight.ranks.keys()))
 
 
 def _lengths(sight: Sight) -> Iterator[ast.expr]:
@@ -240,5 +245,5 @@ def _stretches(sight: Sight) -> Iterator[ast.Slice]:
     """All of an array but one end, or as much of it as a size or another slice says."""
     yield made(ast.Slice, None, constant(-1), None)
     yield made(ast.Slice, constant(1), None, None)
-    for end in (*map(name, sorted(sight.sizes & sight.ranks.keys())), *sight.cuts):
+    for end in (*_sizes(sight), *sight.cuts):
         yield made(ast.Slice, None, end, None)

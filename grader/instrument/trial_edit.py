@@ -89,11 +89,9 @@ class TrialEdit(NamedTuple):
             parts = [node for _, _, node, _ in each.parts]
             if any(is_size(node) for node in parts) and each.stored[1:]:
                 unpacked.update(_keys(each, parts, ast.Store))  # Often only one is needed.
-            variables.update(
-                _keys(each, parts, ast.Store), (f"{each.number}:{n}" for n in each.bound)
-            )
+            variables.update(_keys(each, parts, ast.Store), (each.own_key(n) for n in each.bound))
             reads.update(_keys(each, parts, ast.Load))
-        variables.update(f"{statement.number}:{each}" for each in statement.temporary)
+        variables.update(statement.own_key(each) for each in statement.temporary)
         own = {key for key in variables if reads[key] == before[key]}
         # A function that is given nothing, such as `main`, has to read globals.
         is_given = statement.scope.node.args.args if statement.scope else _given(statement)
@@ -152,4 +150,4 @@ def _keys(statement: Statement, parts: Iterable[Any], use: type) -> Iterator[str
             yield f".{node.attr}"
         elif type(node) is ast.Name and type(node.ctx) is use and node.id != "self":
             is_temporary = node.id in statement.temporary
-            yield f"{statement.number}:{node.id}" if is_temporary else statement.key(node.id)
+            yield statement.own_key(node.id) if is_temporary else statement.key(node.id)

@@ -118,8 +118,10 @@ def _at_each(
 def _of_like_calls(statement: Statement, sight: Sight) -> Iterator[TrialEdit]:
     """Two calls that are misunderstood alike, as `x.mean()` and `y.std()` both lack an axis."""
     calls = [part for part in statement.parts if type(part[2]) is ast.Call][:MOST_CALLS]
+    if not calls[1:]:
+        return
     by_change: dict[tuple[str, str], list[Rewrite]] = {}
-    for holder, at, node, _ in (each for each in calls if calls[1:] and not is_printing(each[2])):
+    for holder, at, node, _ in (each for each in calls if not is_printing(each[2])):
         for _, kind, new in of_call(node, sight):
             if change := _change(node, new):
                 by_change.setdefault((kind, change), []).append(put(holder, at, new))

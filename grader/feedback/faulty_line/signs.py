@@ -206,9 +206,9 @@ class Scene:
     def _repeats(self, suspect: Suspect, repair: Repair) -> bool:
         """Whether a variable that it sets is then the same as another, which it is no copy of."""
         case, nodes = 1 - self.found.goal.case, self.found.flow.nodes
-        own = {node.point.number for node in repair.altered if node in suspect.nodes}
-        variables = {n.point.number for n in nodes if n.point.kind == "set"}
-        values = [last for number, last, _ in repair.edit.after if number in own & variables]
-        others = (n for n in nodes if n.point.number in variables and n not in repair.altered)
+        variables = {node for node in nodes if node.point.kind == "set"}
+        own = {node.point.number for node in variables.intersection(repair.altered, suspect.nodes)}
+        values = [last for number, last, _ in repair.edit.after if number in own]
+        others = variables - repair.altered
         held = [n.points[-case].last for n in others if n.is_array or not n.is_fixed]
         return any(is_same(value, other) for value in values for other in held)
